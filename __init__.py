@@ -1,0 +1,45 @@
+"""Turn text into facts. Importing triplekit registers its models and tasks with transformers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .configuration.iped import IPEDConfig
+from .modeling.iped.model import IPEDForTripleExtraction
+from .processing.iped import IPEDProcessor
+from .registration import register
+
+if TYPE_CHECKING:
+    from .dataset_scripts.annotations import load_annotations
+    from .dataset_scripts.benchmarks import load_benchmark
+    from .training.arguments import RelationTrainingArguments
+    from .training.trainer import RelationTrainer
+    from .training.triple_metric import TripleMetric
+
+__all__ = [
+    "IPEDConfig",
+    "IPEDForTripleExtraction",
+    "IPEDProcessor",
+    "RelationTrainer",
+    "RelationTrainingArguments",
+    "TripleMetric",
+    "load_annotations",
+    "load_benchmark",
+]
+
+# Imported on first use, so that inference does not wait for the training libraries.
+_LAZY = {
+    "RelationTrainer": ".training.trainer",
+    "RelationTrainingArguments": ".training.arguments",
+    "TripleMetric": ".training.triple_metric",
+    "load_annotations": ".dataset_scripts.annotations",
+    "load_benchmark": ".dataset_scripts.benchmarks",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+register()

@@ -1,0 +1,1 @@
+"""The benchmarks, and readers for users' own files."""

@@ -1,0 +1,92 @@
+"""IPED as a transformers model."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from transformers.utils import ModelOutput
+
+from ...configuration.iped import IPEDConfig
+from ..base import RelationModel
+from ..words import BiLSTM, WordPooler, Words
+from .chained import ChainedDenoiser
+from .noise import NOISE_SIZE, fixed_noise
+from .parallel import ParallelDenoiser
+
+DENOISERS = {"chained": ChainedDenoiser, "parallel": ParallelDenoiser}
+
+
+@dataclass
+class IPEDOutput(ModelOutput):
+    """The loss if labels were given, and otherwise the F blocks found in the whole batch.
+
+    Args:
+        loss: The mean loss of a window.
+        windows: Each block's place in the batch, [F].
+        blocks: Its up, down, left and right edges, as words of the window, and its level, [F, 5].
+        scores: Its score, from 0 to 1, [F].
+    """
+
+    loss: Tensor | None = None
+    windows: Tensor | None = None
+    blocks: Tensor | None = None
+    scores: Tensor | None = None
+
+
+class IPEDForTripleExtraction(RelationModel):
+    """Finds triples. `IPEDProcessor` makes its input and reads its output."""
+
+    config_class = IPEDConfig
+
+    def __init__(self, config: IPEDConfig) -> None:
+        super().__init__(config)
+        encoder_size = config.encoder_config.hidden_size
+        self.word_pooler = WordPooler(encoder_size, config.head_size, config.dropout)
+        self.lstm = BiLSTM(config.head_size)
+        self.denoiser = DENOISERS[config.denoiser](config)
+        self.post_init()
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        word_pieces: Tensor,
+        word_shapes: Tensor,
+        word_mask: Tensor,
+        labels: Tensor | None = None,
+        noise: Tensor | None = None,
+        timesteps: Tensor | None = None,
+        threshold: float | None = None,
+    ) -> IPEDOutput:
+        """Compute the loss on `labels`, or without them find the blocks.
+
+        Args:
+            input_ids: The windows' pieces, [B, pieces].
+            attention_mask: Which pieces are not padding, [B, pieces].
+            word_pieces: The places of each word's first and last piece, [B, L, 2].
+            word_shapes: Each word's capitalisation, [B, L].
+            word_mask: Which words are not padding, [B, L].
+            labels: The gold blocks, padded with -1, [B, M, 5].
+            noise: Gaussian values, [B, N, 9]. By default random for the loss, and otherwise fixed.
+            timesteps: How far each block is noised for the loss, [B, N]. By default random.
+            threshold: The lowest score to return. By default the config's.
+        """
+        if not len(input_ids):  # blank texts have no window
+            none = input_ids.new_zeros(0)
+            return IPEDOutput(windows=none, blocks=none.view(0, 5), scores=none.float())
+        pieces = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        words = self.lstm(Words(self.word_pooler(pieces, word_pieces, word_shapes), word_mask))
+        shape = len(input_ids), int(self.denoiser.count_blocks(words, labels).max()), NOISE_SIZE
+
+        if labels is not None:
+            if noise is None:
+                noise = torch.randn(shape, device=input_ids.device)
+            if timesteps is None:
+                timesteps = self.denoiser.draw_timesteps(noise)
+            return IPEDOutput(loss=self.denoiser.loss(words, labels, noise, timesteps).mean())
+
+        if noise is None:
+            noise = fixed_noise(shape[1], input_ids.device).expand(shape)
+        if threshold is None:
+            threshold = self.config.threshold
+        return IPEDOutput(**self.denoiser.predict(words, noise, threshold)._asdict())

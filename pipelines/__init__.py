@@ -1,0 +1,1 @@
+"""The pipelines: raw text in, results out."""

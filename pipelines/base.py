@@ -1,0 +1,106 @@
+"""What the pipelines share: any number of inputs, run in batches of windows of like length."""
+
+import copy
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import chain, islice
+from os import PathLike
+from typing import Any
+
+import torch
+from transformers import Pipeline
+
+from ..processing.base import Window
+
+CPU_BATCH_SIZE = 32
+ACCELERATOR_BATCH_SIZE = 256
+BATCHES_SORTED_TOGETHER = 64
+
+
+class RelationPipeline(Pipeline):
+    """Base of the pipelines.
+
+    `preprocess` cuts an input into windows, `_forward` gives a result for each window of a batch,
+    and `postprocess` joins the results of one input.
+    """
+
+    _load_processor = True
+    _load_tokenizer = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+
+    processor: Any
+
+    def __init__(self, model: Any, processor: Any, **kwargs: Any) -> None:
+        processor = copy.copy(processor)
+        processor.labels = model.config.labels
+        kwargs.pop("local_files_only", None)  # `pipeline` passes it on after loading
+        super().__init__(model, processor=processor, **kwargs)
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
+        """One result for one input, a list for a collection, and an iterator for a stream."""
+        if batch_size is None:
+            on_cpu = self.device.type == "cpu"
+            batch_size = self._batch_size or (CPU_BATCH_SIZE if on_cpu else ACCELERATOR_BATCH_SIZE)
+        if batch_size < 1:
+            raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
+        _, forward, postprocess = self._sanitize_parameters(**options)
+        settings = self._forward_params | forward, self._postprocess_params | postprocess
+        if isinstance(inputs, str | bytes | Mapping) or not _is_iterable(inputs):
+            return next(self._stream([inputs], batch_size, *settings))
+        results = self._stream(inputs, batch_size, *settings)
+        return list(results) if isinstance(inputs, Sized) else results
+
+    def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
+        """Save the model and its processor."""
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(save_directory)
+
+    def _stream(
+        self,
+        inputs: Iterable[Any],
+        batch_size: int,
+        forward: dict[str, Any],
+        postprocess: dict[str, Any],
+    ) -> Iterator[Any]:
+        for chunk in self._chunks(inputs, batch_size * BATCHES_SORTED_TOGETHER):
+            results = iter(self._run(list(chain.from_iterable(chunk)), batch_size, forward))
+            for windows in chunk:
+                yield self.postprocess(list(islice(results, len(windows))), **postprocess)
+
+    def _chunks(self, inputs: Iterable[Any], size: int) -> Iterator[list[list[Window]]]:
+        """The inputs' windows, in groups of whole inputs with about `size` windows."""
+        chunk: list[Any] = []
+        count = 0
+        for index, item in enumerate(inputs):
+            try:
+                chunk.append(self.preprocess(item))
+            except (TypeError, ValueError) as error:
+                kind = TypeError if isinstance(error, TypeError) else ValueError
+                raise kind(f"Input {index}: {error}") from error
+            count += max(1, len(chunk[-1]))
+            if count >= size:
+                yield chunk
+                chunk, count = [], 0
+        yield chunk
+
+    def _run(self, windows: list[Window], batch_size: int, forward: dict[str, Any]) -> list[Any]:
+        """Each window's result, in the order given."""
+        if self.model.training:
+            self.model.eval()
+        order = sorted(range(len(windows)), key=lambda index: windows[index].size, reverse=True)
+        results: dict[int, Any] = {}
+        with self.device_placement(), torch.inference_mode():
+            for start in range(0, len(order), batch_size):
+                indices = order[start : start + batch_size]
+                batch: Any = [windows[index] for index in indices]
+                results.update(zip(indices, self._forward(batch, **forward), strict=True))
+        return [results[index] for index in range(len(windows))]
+
+    def _model_inputs(self, windows: list[Any]) -> dict[str, torch.Tensor]:
+        inputs = self.processor.collate(windows)
+        return {name: tensor.to(self.device) for name, tensor in inputs.items()}
+
+
+def _is_iterable(inputs: Any) -> bool:
+    return isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")

@@ -1,0 +1,1 @@
+"""From text to tensors and back. Training and inference share this one path."""

@@ -1,0 +1,117 @@
+"""Small labelled texts, and a tiny encoder that can learn them."""
+
+import re
+import string
+
+import torch
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from triplekit import (
+    IPEDForTripleExtraction,
+    IPEDProcessor,
+    RelationTrainer,
+    RelationTrainingArguments,
+)
+
+TINY_HEAD = {"head_size": 64, "biaffine_size": 32, "dropout": 0.0}
+
+
+def entity(text, name, occurrence=0):
+    start = [match.start() for match in re.finditer(re.escape(name), text)][occurrence]
+    return {"text": name, "start": start, "end": start + len(name)}
+
+
+def row(text, *facts):
+    """A row whose entities are names, or (name, which occurrence)."""
+
+    def find(name):
+        return entity(text, *name) if isinstance(name, tuple) else entity(text, name)
+
+    triples = [{"head": find(h), "relation": r, "tail": find(t)} for h, r, t in facts]
+    return {"text": text, "triples": triples}
+
+
+def placed(triples):
+    """Triples as a set that holds their offsets and not their scores."""
+    return {
+        (t["head"]["start"], t["head"]["end"], t["relation"], t["tail"]["start"], t["tail"]["end"])
+        for t in triples
+    }
+
+
+def named(triples):
+    return sorted((t["head"]["text"], t["relation"], t["tail"]["text"]) for t in triples)
+
+
+BORN = "Ada Quill was born in Warsaw, Poland."
+FILLER = "It rained all day."
+ROWS = [
+    row(BORN, ("Ada Quill", "born in", "Warsaw"), ("Warsaw", "based in", "Poland")),
+    row(
+        "Orbis sued Kestrel; later, Orbis bought Nova.",
+        ("Orbis", "sued", "Kestrel"),
+        (("Orbis", 1), "bought", "Nova"),
+    ),
+    row("The University of Tartu opened a lab.", ("University of Tartu", "based in", "Tartu")),
+    row("Vesta sued itself.", ("Vesta", "sued", "Vesta")),
+    row(
+        "Zoë O'Neill sued and bought AT&T.",
+        *[("Zoë O'Neill", r, "AT&T") for r in ("sued", "bought")],
+    ),
+    row("🎉 李明出生于北京。", ("李明", "born in", "北京")),
+    row(FILLER),
+]
+LABELS = ["born in", "based in", "sued", "bought"]
+
+
+def save_encoder(folder, dropout=0.0):
+    words = sorted({word for each in ROWS for word in re.findall("[a-z]+", each["text"].lower())})
+    characters = string.ascii_lowercase + string.digits
+    vocabulary = dict.fromkeys(
+        [
+            *["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"],
+            *characters,
+            *[f"##{character}" for character in characters],
+            *string.punctuation,
+            *words,
+        ]
+    )
+    tokenizer = BertTokenizer(vocab={piece: index for index, piece in enumerate(vocabulary)})
+    config = BertConfig(
+        vocab_size=len(vocabulary),
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+        hidden_dropout_prob=dropout,
+        attention_probs_dropout_prob=dropout,
+    )
+    torch.manual_seed(0)
+    BertModel(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def new_extractor(encoder, preset="default", **settings):
+    torch.manual_seed(0)
+    model = IPEDForTripleExtraction.from_encoder(encoder, LABELS, preset, **TINY_HEAD | settings)
+    return model, IPEDProcessor.from_encoder(encoder, LABELS)
+
+
+def new_trainer(model, processor, rows, folder, dev=None, callbacks=None, **settings):
+    defaults = {
+        "learning_rate": 3e-3,
+        "head_learning_rate": 5e-3,
+        "bf16": False,
+        "disable_tqdm": True,
+        "logging_strategy": "no",
+        "save_strategy": "epoch" if dev else "no",
+    }
+    return RelationTrainer(
+        model,
+        RelationTrainingArguments(str(folder), **defaults | settings),
+        processing_class=processor,
+        train_dataset=rows,
+        eval_dataset=dev,
+        callbacks=callbacks,
+    )
