@@ -4,14 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .configuration.iped import IPEDConfig
+from .configuration.pglnet import PGLNetConfig
 from .modeling.iped.model import IPEDForTripleExtraction
+from .modeling.pglnet.model import PGLNetForRelationClassification
 from .processing.iped import IPEDProcessor
+from .processing.pglnet import PGLNetProcessor
 from .registration import register
 
 if TYPE_CHECKING:
     from .dataset_scripts.annotations import load_annotations
     from .dataset_scripts.benchmarks import load_benchmark
     from .training.arguments import RelationTrainingArguments
+    from .training.label_metrics import LabelMetric, PubMedMetric, SemEvalMetric, TACREDMetric
     from .training.trainer import RelationTrainer
     from .training.triple_metric import TripleMetric
 
@@ -19,8 +23,15 @@ __all__ = [
     "IPEDConfig",
     "IPEDForTripleExtraction",
     "IPEDProcessor",
+    "LabelMetric",
+    "PGLNetConfig",
+    "PGLNetForRelationClassification",
+    "PGLNetProcessor",
+    "PubMedMetric",
     "RelationTrainer",
     "RelationTrainingArguments",
+    "SemEvalMetric",
+    "TACREDMetric",
     "TripleMetric",
     "load_annotations",
     "load_benchmark",
@@ -30,6 +41,10 @@ __all__ = [
 _LAZY = {
     "RelationTrainer": ".training.trainer",
     "RelationTrainingArguments": ".training.arguments",
+    "LabelMetric": ".training.label_metrics",
+    "PubMedMetric": ".training.label_metrics",
+    "SemEvalMetric": ".training.label_metrics",
+    "TACREDMetric": ".training.label_metrics",
     "TripleMetric": ".training.triple_metric",
     "load_annotations": ".dataset_scripts.annotations",
     "load_benchmark": ".dataset_scripts.benchmarks",

@@ -8,10 +8,13 @@ from transformers.pipelines import PIPELINE_REGISTRY
 
 from .modeling.base import RelationModel
 from .modeling.iped.model import IPEDForTripleExtraction
+from .modeling.pglnet.model import PGLNetForRelationClassification
 from .pipelines.base import RelationPipeline
+from .pipelines.classification import RelationClassificationPipeline
 from .pipelines.extraction import TripleExtractionPipeline
 from .processing.base import RelationProcessor
 from .processing.iped import IPEDProcessor
+from .processing.pglnet import PGLNetProcessor
 
 STARTERS = Path(__file__).parent / "starters"
 
@@ -28,6 +31,12 @@ class Family(NamedTuple):
 FAMILIES = {
     "triple-extraction": Family(
         IPEDForTripleExtraction, IPEDProcessor, TripleExtractionPipeline, STARTERS / "extraction"
+    ),
+    "relation-classification": Family(
+        PGLNetForRelationClassification,
+        PGLNetProcessor,
+        RelationClassificationPipeline,
+        STARTERS / "classification",
     ),
 }
 

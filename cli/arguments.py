@@ -1,20 +1,24 @@
 """The command's arguments. This module imports nothing slow, so `--help` answers at once."""
 
 import json
+import shlex
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+TASKS = ["triple-extraction", "relation-classification"]
 
 
 class Parser(ArgumentParser):
-    """Reports a mistake in one line, without the usage text."""
+    """Reports a mistake in one line, and reads `@recipe` files as a shell would."""
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"triplekit: error: {message} (see '{self.prog} --help')\n")
+
+    def convert_arg_line_to_args(self, arg_line: str) -> list[str]:
+        return shlex.split(arg_line, comments=True)
 
 
 def build_parser() -> ArgumentParser:
@@ -22,13 +26,12 @@ def build_parser() -> ArgumentParser:
     parser = Parser(prog="triplekit", description="Turn text into (head, relation, tail) facts.")
     parser.add_argument("--version", action="version", version=version("triplekit"))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, add_arguments in {
-        "extract": _extract,
-        "train": _train,
-        "evaluate": _evaluate,
-    }.items():
-        summary = add_arguments.__doc__
-        command = commands.add_parser(name, help=summary, description=summary)
+    for add_arguments in (_extract, _classify, _train, _evaluate, _inspect, _export):
+        name, summary = add_arguments.__name__.lstrip("_"), add_arguments.__doc__
+        recipes = "@" if name == "train" else None
+        command = commands.add_parser(
+            name, help=summary, description=summary, fromfile_prefix_chars=recipes
+        )
         add_arguments(command)
         command.add_argument(
             "--encoding", type=_encoding, default="utf-8-sig", help="of the files (default: UTF-8)"
@@ -38,21 +41,36 @@ def build_parser() -> ArgumentParser:
 
 
 def _extract(parser: ArgumentParser) -> None:
-    """Find the triples in text, and print one JSON row a text."""
-    parser.add_argument("files", nargs="*", metavar="FILE", help="(default: standard input)")
-    parser.add_argument("--lines", action="store_true", help="take each line as a text of its own")
-    parser.add_argument("--relations", nargs="+", metavar="NAME", help="return only these")
+    """Find the triples in documents, and write one JSON row a document."""
+    _add_corpus(parser)
+    add = parser.add_argument
+    add("--lines", action="store_true", help="take each line as a document of its own")
+    add("--relations", nargs="+", metavar="NAME", help="return only these")
+    add("--threshold", type=float, help="the lowest score (default: the model's)")
+    _add_inference(parser)
+
+
+def _classify(parser: ArgumentParser) -> None:
+    """Name the relation in each line with <e1> and <e2> tags, or in each JSON row with entities."""
+    _add_corpus(parser)
+    add = parser.add_argument
+    add("--top-k", type=_positive(int), metavar="K", help="give the K likeliest labels")
+    add("--all-pairs", action="store_true", help="classify each ordered pair of the entities")
+    add("--graph", action="store_true", help="give the edges that pruning kept")
+    _add_parser(parser)
     _add_inference(parser)
 
 
 def _train(parser: ArgumentParser) -> None:
-    """Train a model on a benchmark or on your own rows."""
+    """Train a model on your own labels or on a benchmark. @FILE reads options from a recipe."""
     _add_data(parser)
     add = parser.add_argument
     add("--output", type=Path, required=True, metavar="DIR", help="where the model is saved")
-    add("--dev", type=Path, metavar="FILE", help="dev rows (default: a tenth of your file)")
-    add("--encoder", default=DEFAULT_ENCODER, help="(default: %(default)s)")
-    add("--preset", default="default", help="'paper' for the model as published")
+    add("--dev", metavar="FILE", help="dev rows (default: a tenth of the texts)")
+    start = parser.add_mutually_exclusive_group().add_argument
+    start("--model", help="a model to fine-tune (default, for your own labels: the starter)")
+    start("--encoder", help="an encoder to start from (default, for a benchmark: MiniLM)")
+    add("--preset", help="'paper' for the model as published; PGLNet also has 'paper_nary'")
     add(
         "--set",
         type=_setting,
@@ -61,36 +79,93 @@ def _train(parser: ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a setting of the model's config, such as co_attention=false",
     )
-    add("--epochs", type=_positive(float), help="(default: 10, and more for few rows)")
-    add("--batch-size", type=_positive(int), default=16, help="(default: %(default)s)")
+    add("--epochs", type=_positive(float), help="(default: by the number of rows)")
+    add("--batch-size", type=_positive(int), default=16, help="a device (default: %(default)s)")
     add("--learning-rate", type=_positive(float), help="the encoder's (default: by its width)")
     add("--head-learning-rate", type=_positive(float), help="(default: 1e-3)")
-    add("--swap-names", type=float, metavar="SHARE", help="of sentences that get other names")
+    add("--swap-names", type=float, default=0.3, metavar="SHARE", help="(default: %(default)s)")
+    add("--precision", choices=["fp32", "bf16", "fp16"], help="(default: bf16 where it is fast)")
+    add("--gradient-accumulation-steps", type=_positive(int), metavar="N")
+    add("--gradient-checkpointing", action="store_true", help="save memory, and spend time")
     add("--seed", type=int, default=42, help="(default: %(default)s)")
-    add("--resume", action="store_true", help="go on from the last checkpoint in DIR")
+    _add_parser(parser)
+    add("--push-to-hub", metavar="REPO", help="upload the model when it is done")
+    add("--public", action="store_true", help="make a new REPO public (default: private)")
+    _add_rerun(parser)
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    """Score a model on a benchmark or on your own rows."""
+    """Score a model on your own labels or on a benchmark, and show where it errs."""
     _add_data(parser)
-    parser.add_argument(
-        "--split", choices=["train", "validation", "test"], help="of a benchmark (default: test)"
-    )
-    parser.add_argument("--json", action="store_true", help="print all scores as JSON")
+    add = parser.add_argument
+    add("--split", choices=["train", "validation", "test"], help="of a benchmark (default: test)")
+    add("--threshold", type=float, help="the lowest score (default: the model's)")
+    add("--replace-names", action="store_true", help="invent other names, to see what is memory")
+    add("--no-trees", action="store_true", help="ignore the rows' dependency trees")
+    add("--predictions", type=Path, metavar="FILE", help="write each row's result there")
+    add("--overwrite", action="store_true", help="replace that file if it exists")
+    add("--json", action="store_true", help="print all scores as JSON")
+    _add_parser(parser)
     _add_inference(parser)
 
 
+def _inspect(parser: ArgumentParser) -> None:
+    """Show what labelled data holds, and how much of it a model can learn."""
+    _add_data(parser)
+    parser.add_argument("--dev", metavar="FILE", help="dev rows, to look for overlap with")
+
+
+def _export(parser: ArgumentParser) -> None:
+    """Merge rows of triples into a graph, and write it in the format of the file's suffix."""
+    add = parser.add_argument
+    add("rows", metavar="ROWS", help="JSON Lines from 'triplekit extract', or - for standard input")
+    add(
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=".ttl, .jsonld, .graphml, .cypher, .csv or .html; for Label Studio, "
+        ".json for the tasks and .xml for the labelling interface",
+    )
+    add("--aliases", type=Path, metavar="FILE", help="CSV with the columns alias and name")
+    add("--model", help="the model whose inverses and Wikidata ids hold (default: the starter)")
+    add("--overwrite", action="store_true", help="replace FILE if it exists")
+
+
+def _add_corpus(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="PATH", help="files or folders (default: standard input)")
+    add("--text-column", default="text", help="in CSV and JSON Lines (default: %(default)s)")
+    add("--id-column", default="id", help="in CSV and JSON Lines (default: %(default)s)")
+    add("--output", type=Path, metavar="FILE", help="(default: standard output)")
+    _add_rerun(parser)
+
+
+def _add_rerun(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--resume", action="store_true", help="go on where a stopped run left off")
+    add("--overwrite", action="store_true", help="replace what the output holds")
+
+
 def _add_data(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a JSON Lines file, or a benchmark's name")
-    parser.add_argument("--variant", help="of the benchmark, such as last_word")
-    parser.add_argument("--data-dir", metavar="DIR", help="its files (default: download them)")
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a file, folder or ZIP with labels, or a benchmark's name")
+    add("--task", choices=TASKS, help="(default: by the model or the data)")
+    add("--format", help="the file's layout, such as doccano (default: recognise it)")
+    add("--variant", help="of the benchmark, such as last_word")
+    add("--fold", type=int, help="of PubMed (default: 0)")
+    add("--data-dir", metavar="DIR", help="the benchmark's files (default: download them)")
+
+
+def _add_parser(parser: ArgumentParser) -> None:
+    parser.add_argument("--parser", help="a spaCy pipeline for trees, such as en_core_web_sm")
 
 
 def _add_inference(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", help="a folder or a Hub repository (default: the starter)")
-    parser.add_argument("--threshold", type=float, help="the lowest score (default: the model's)")
-    parser.add_argument("--batch-size", type=_positive(int), help="sentences read at once")
-    parser.add_argument("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
+    add = parser.add_argument
+    add("--model", help="a folder or a Hub repository (default: the starter)")
+    add("--batch-size", type=_positive(int), help="sentences read at once")
+    add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
 
 def _positive(kind: type) -> Callable[[str], Any]:
@@ -107,7 +182,7 @@ def _encoding(name: str) -> str:
         "".encode(name)
     except LookupError:
         raise ArgumentTypeError(f"unknown encoding {name!r}") from None
-    return name
+    return "utf-8-sig" if name.lower() in ("utf8", "utf-8") else name
 
 
 def _setting(text: str) -> tuple[str, Any]:

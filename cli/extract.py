@@ -1,41 +1,29 @@
 """`triplekit extract`."""
 
-import json
-import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from itertools import tee
-from pathlib import Path
+from typing import Any
 
-from triplekit.dataset_scripts.files import decode
+from triplekit.dataset_scripts.documents import Row, prose
+from triplekit.processing.rows import entity_at
 
-from .loading import load_pipeline
-
-
-def run(args: Namespace) -> None:
-    """Print a row for each file, or for each line."""
-    names = args.files or ["-"]
-    for name in names:
-        if name != "-":
-            Path(name).stat()  # a missing file is reported before any work is done
-    extract = load_pipeline(
-        args, "triple-extraction", threshold=args.threshold, relations=args.relations
-    )
-    rows, texts = tee(_rows(names, args.lines, args.encoding))
-    for row, triples in zip(rows, extract(texts), strict=True):
-        line = json.dumps(row | {"triples": triples}, ensure_ascii=False)
-        sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
-    sys.stdout.flush()
+from .corpus import Annotate, run_corpus
+from .models import load_pipeline
 
 
-def _rows(names: list[str], by_line: bool, encoding: str) -> Iterator[dict[str, str]]:
-    for name in names:
-        if name == "-" and sys.stdin.isatty():
-            print("Type your text, and end it with Ctrl-D.", file=sys.stderr)
-        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-        text = decode(data, "standard input" if name == "-" else name, encoding)
-        if by_line:
-            for number, line in enumerate(text.removesuffix("\n").split("\n"), start=1):
-                yield {"id": f"{name}:{number}", "text": line.removesuffix("\r")}
-        else:
-            yield {"id": name, "text": text}
+def run(args: Namespace) -> int:
+    """Write a row with the triples of each document."""
+
+    def load() -> Annotate:
+        extract = load_pipeline(
+            args, "triple-extraction", threshold=args.threshold, relations=args.relations
+        )
+        return lambda rows: list(map(_with_triples, rows, extract(list(map(prose, rows)))))
+
+    return run_corpus(args, load, by_line=args.lines)
+
+
+def _with_triples(row: Row, triples: list[Any]) -> Row:
+    for triple in triples:
+        for side in ("head", "tail"):  # in the document's own characters, with any markup
+            triple[side] = entity_at(row["text"], triple[side]["start"], triple[side]["end"])
+    return {"id": row["id"], "text": row["text"], "triples": triples}

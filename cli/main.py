@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from .arguments import build_parser
+from .messages import report
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -14,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     try:
         _log_only_what_matters()
-        import_module(f".{args.command}", __package__).run(args)
+        return import_module(f".{args.command}", __package__).run(args) or 0
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
@@ -23,9 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (OSError, ValueError) as error:
         if args.debug:
             raise
-        print(f"triplekit: error: {_one_line(error)}", file=sys.stderr)
+        report(error)
         return 1
-    return 0
 
 
 def _log_only_what_matters() -> None:
@@ -34,11 +34,5 @@ def _log_only_what_matters() -> None:
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     logger = logging.getLogger("triplekit")
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     logger.handlers = [logging.StreamHandler()]
-
-
-def _one_line(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return " ".join(str(error).split())

@@ -2,107 +2,126 @@
 
 import json
 import math
-import shutil
 import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Any
 
+from huggingface_hub import create_repo
 from transformers import set_seed
-from transformers.trainer_utils import get_last_checkpoint
 
-from triplekit import (
-    IPEDForTripleExtraction,
-    IPEDProcessor,
-    RelationTrainer,
-    RelationTrainingArguments,
-    load_annotations,
-)
+from triplekit import RelationTrainer, RelationTrainingArguments
 from triplekit.dataset_scripts.splits import cut_dev
+from triplekit.registration import FAMILIES
+from triplekit.training.inspection import count_labels, summary
+from triplekit.training.protocols import protocol_for
 
-from .loading import is_benchmark, load_splits, match_of, read_config
+from . import runs
+from .data import Data, is_benchmark, load_data, split_of
+from .models import processes, read_config, task_of
 
-DEFAULT_EPOCHS = 10
-MIN_DEFAULT_STEPS = 300
-MIN_STEPS_BETWEEN_EVALUATIONS = 50
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+USUAL_ROWS, USUAL_EPOCHS, FEWEST_EPOCHS, FEWEST_STEPS = 5000, 10, 2, 150
+STEPS_BETWEEN_CHECKPOINTS = 50, 2000
+FEW_ROWS, REFIT_STEPS = 300, 100  # so few rows cannot spare their dev set
 
 
 def run(args: Namespace) -> None:
     """Train, save the best model in `--output`, and print its dev scores."""
-    checkpoints = args.output / "checkpoints"
-    last_checkpoint = _check_output(args.output, checkpoints, args.resume)
-    train, dev = _load_rows(args)
-    labels = sorted({triple["relation"] for triples in train["triples"] for triple in triples})
+    runs.check_output(args)
+    data = load_data(args, args.model and task_of(args.model))
+    given = split_of(args, data, "train")
+    splits = data.splits if "validation" in data.splits else cut_dev(given)
+    train, dev = splits["train"], splits["validation"]
+    refits = len(train) < len(given) < FEW_ROWS
+    set_seed(args.seed)
+    model, processor = _starting_point(args, data, given if refits else train)
+    if args.push_to_hub:  # a missing token shows now, and not when the work is done
+        create_repo(args.push_to_hub, private=not args.public, exist_ok=True)
+    if processes().is_main_process:
+        counts = summary({"train": train, "validation": dev})
+        print(f"Layout: {data.layout}.", *data.notes, *counts, sep="\n", file=sys.stderr)
+
+    def fit(rows: Any, dev: Any, **schedule: Any) -> RelationTrainer:
+        settings = _training_arguments(args, **schedule)
+        trainer = RelationTrainer(
+            model, settings, processing_class=processor, train_dataset=rows, eval_dataset=dev
+        )
+        if rows is train:
+            runs.begin(args, train, dev)
+        with redirect_stdout(sys.stderr):  # progress is no result
+            trainer.train(resume_from_checkpoint=True)
+        return trainer
+
+    trainer = fit(train, dev, **_schedule(args, len(train)))
+    scored = model.config.provenance.get("scores", {}).get("validation", {"metrics": {}})
+    if refits:
+        folder = str(runs.checkpoints_of(args) / "refit")
+        trainer = fit(given, None, output_dir=folder, max_steps=REFIT_STEPS, save_strategy="no")
+        model.config.provenance["scores"] = {"validation, before it was trained on": scored}
+    model.config.provenance["command"] = runs.command_line(args)
+    trainer.save_model(str(args.output))
+
+    if trainer.is_world_process_zero():
+        runs.finish(args)
+        result = {"model": str(args.output), "protocol": protocol_for(data.task, dev).description}
+        print(json.dumps(result | {f"dev_{name}": v for name, v in scored["metrics"].items()}))
+        if args.push_to_hub:
+            trainer.push_to_hub(args.push_to_hub)
+
+
+def _starting_point(args: Namespace, data: Data, rows: Any) -> tuple[Any, Any]:
+    """The model and the processor, for the labels of `rows`."""
+    family, labels, settings = FAMILIES[data.task], sorted(count_labels(rows)), dict(args.set)
     if not labels:
         raise ValueError(f"The training rows of {args.data} hold no triple.")
+    options = {}
+    if data.task == "relation-classification":
+        settings.setdefault("num_entities", len(rows[0]["entities"]))
+        options = {"parser": args.parser, "split_sentences": False}
+    elif args.parser:
+        raise ValueError(f"--parser is not for {data.task}.")
+    if args.model and args.preset:
+        raise ValueError("--preset goes with an encoder, and not with --model.")
 
-    read_config(args.encoder)
-    set_seed(args.seed)
-    model = IPEDForTripleExtraction.from_encoder(
-        args.encoder, labels, args.preset, **dict(args.set)
-    )
-    trainer = RelationTrainer(
-        model,
-        _training_arguments(args, checkpoints, len(train)),
-        processing_class=IPEDProcessor.from_encoder(args.encoder),
-        train_dataset=train,
-        eval_dataset=dev,
-    )
-    with redirect_stdout(sys.stderr):  # progress is no result
-        trainer.train(resume_from_checkpoint=last_checkpoint)
-        trainer.save_model(str(args.output))
-        scores = trainer.evaluate(metric_key_prefix="dev") if dev else {}
-    if trainer.is_world_process_zero():
-        shutil.rmtree(checkpoints)
-        print(json.dumps({"model": str(args.output), "match": match_of(args), **scores}))
+    if not args.model and (args.encoder or args.preset or is_benchmark(args)):
+        encoder = args.encoder or DEFAULT_ENCODER
+        if hasattr(read_config(encoder), "encoder_config"):
+            raise ValueError(f"{encoder} is a whole model. Name it with --model.")
+        model = family.model.from_encoder(encoder, labels, args.preset or "default", **settings)
+        return model, family.processor.from_encoder(encoder, **options)
+    source = args.model or family.starter
+    model = family.model.from_pretrained(source).adapted(labels, **settings)
+    return model, family.processor.from_pretrained(source, **options)
 
 
-def _check_output(output: Path, checkpoints: Path, resume: bool) -> str | None:
-    """Refuse to overwrite anything. Return the checkpoint to go on from, if there is one."""
-    last = get_last_checkpoint(checkpoints) if checkpoints.is_dir() else None
-    if resume and last is None:
-        raise ValueError(f"{output} holds no checkpoint to resume from.")
-    if last and not resume:
-        raise ValueError(f"{output} holds an unfinished run. Add --resume, or name another folder.")
-    if not resume and output.exists() and (output.is_file() or _holds_files(output)):
-        raise ValueError(f"{output} is not empty. Name another folder.")
-    return last
-
-
-def _holds_files(folder: Path) -> bool:
-    return any(path.is_file() for path in folder.rglob("*"))
-
-
-def _load_rows(args: Namespace) -> tuple[Any, Any]:
-    if is_benchmark(args):
-        splits = load_splits(args, "train")
-    else:
-        splits = {"train": load_annotations(args.data, encoding=args.encoding)}
-    if args.dev:
-        splits["validation"] = load_annotations(args.dev, encoding=args.encoding)
-    elif "validation" not in splits:
-        splits = cut_dev(splits["train"])
-    return splits["train"], splits["validation"]
-
-
-def _training_arguments(args: Namespace, folder: Path, num_rows: int) -> RelationTrainingArguments:
-    steps_per_epoch = math.ceil(num_rows / args.batch_size)
-    settings = {
-        name: getattr(args, name)
-        for name in ("learning_rate", "head_learning_rate", "swap_names", "seed")
-        if getattr(args, name) is not None
+def _schedule(args: Namespace, num_rows: int) -> dict[str, Any]:
+    """More rows get fewer epochs. Dev is scored once an epoch, within bounds."""
+    batch = args.batch_size * (args.gradient_accumulation_steps or 1) * processes().num_processes
+    steps_per_epoch = math.ceil(num_rows / batch)
+    epochs = min(max(USUAL_EPOCHS * (USUAL_ROWS / num_rows) ** 0.5, FEWEST_EPOCHS), USUAL_EPOCHS)
+    epochs = args.epochs or math.ceil(max(epochs, FEWEST_STEPS / steps_per_epoch))
+    fewest, most = STEPS_BETWEEN_CHECKPOINTS
+    steps = min(max(steps_per_epoch, fewest), most)
+    return {
+        "output_dir": str(runs.checkpoints_of(args)),
+        "num_train_epochs": epochs,
+        "save_strategy": "steps",
+        "save_steps": steps,
+        "logging_strategy": "steps",
+        "logging_steps": steps,
     }
-    if steps_per_epoch < MIN_STEPS_BETWEEN_EVALUATIONS:  # saving would take longer than an epoch
-        for kind in ("save", "logging"):
-            settings |= {
-                f"{kind}_strategy": "steps",
-                f"{kind}_steps": MIN_STEPS_BETWEEN_EVALUATIONS,
-            }
+
+
+def _training_arguments(args: Namespace, **schedule: Any) -> RelationTrainingArguments:
+    names = "learning_rate head_learning_rate swap_names seed gradient_accumulation_steps"
+    given = {name: value for name in names.split() if (value := vars(args)[name]) is not None}
+    if args.precision:
+        given |= {"bf16": args.precision == "bf16", "fp16": args.precision == "fp16"}
     return RelationTrainingArguments(
-        str(folder),
-        num_train_epochs=args.epochs or max(DEFAULT_EPOCHS, MIN_DEFAULT_STEPS // steps_per_epoch),
         per_device_train_batch_size=args.batch_size,
-        match=match_of(args),
-        **settings,
+        activation_checkpointing=args.gradient_checkpointing,
+        **given,
+        **schedule,
     )

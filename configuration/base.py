@@ -2,10 +2,15 @@
 
 import copy
 from dataclasses import fields
+from os import PathLike
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
+
+from .card import write_card
+from .shipping import IS_SHIPPED, ship_code, shipped_name
 
 FORMAT_VERSION = 1
 
@@ -20,15 +25,19 @@ class RelationConfig(PreTrainedConfig):
         head_size: The width of the layers above the encoder.
         dropout: The dropout rate in those layers.
         format_version: The layout of the checkpoint.
+        provenance: What the model card says of its encoder, data, scores, command and licence.
     """
 
     sub_configs_defaults = {"encoder_config": SubConfigSpec(AutoConfig, model_type="bert")}
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    task: ClassVar[str]
+    classes: ClassVar[tuple[str, str, str, str]]  # the config, model, processor and pipeline
 
     encoder_config: Any = None
     head_size: int = 256
     dropout: float = 0.1
     format_version: int = FORMAT_VERSION
+    provenance: dict[str, Any] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -39,6 +48,9 @@ class RelationConfig(PreTrainedConfig):
         # The base class resets the attention implementation of its sub-configs. On the config of
         # a live encoder, that would make the encoder ignore its padding mask.
         self.encoder_config = copy.deepcopy(self.encoder_config)
+        if not IS_SHIPPED:  # the package serves the task, so nobody need trust a checkpoint's code
+            kwargs.pop("auto_map", None)
+            kwargs.pop("custom_pipelines", None)
         super().__post_init__(**kwargs)
         self.label2id = {label: index for index, label in enumerate(self.labels)}
 
@@ -47,13 +59,38 @@ class RelationConfig(PreTrainedConfig):
         """Build the config that `presets` names, with `settings` on top."""
         if preset not in cls.presets:
             raise ValueError(f"Unknown preset {preset!r}. Choose from {', '.join(cls.presets)}.")
+        return cls(**cls.presets[preset] | cls._checked(settings))
+
+    def changed(self, **settings: Any) -> Self:
+        """A copy with other settings."""
+        return type(self)(**super().to_dict() | self._checked(settings))
+
+    def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
+        """Save the config, the model card, and the code that loads them without the package."""
+        super().save_pretrained(save_directory, **kwargs)
+        ship_code(Path(save_directory), self.model_type, self.classes)
+        write_card(Path(save_directory), self)
+
+    def to_dict(self) -> dict[str, Any]:
+        config, model, processor, pipeline = (
+            shipped_name(self.model_type, each.rpartition(".")[2]) for each in self.classes
+        )
+        return super().to_dict() | {
+            "auto_map": {"AutoConfig": config, "AutoModel": model, "AutoProcessor": processor},
+            "custom_pipelines": {
+                self.task: {"impl": pipeline, "pt": ["AutoModel"], "type": "text"}
+            },
+        }
+
+    @classmethod
+    def _checked(cls, settings: dict[str, Any]) -> dict[str, Any]:
         kinds = {field.name: field.type for field in fields(cls)}
         for name, value in settings.items():
             if name not in kinds:
                 raise ValueError(f"{cls.__name__} has no setting {name!r}.")
             if kinds[name] in _ACCEPTED and not isinstance(value, _ACCEPTED[kinds[name]]):
                 raise ValueError(f"{name} must be like {getattr(cls, name)!r}, not {value!r}.")
-        return cls(**cls.presets[preset] | settings)
+        return settings
 
     @property
     def labels(self) -> list[str]:

@@ -13,6 +13,9 @@ class IPEDConfig(RelationConfig):
             proposed spans. `"parallel"` predicts a block's edges and level independently, as the
             paper does.
         threshold: The lowest score of a returned triple. Training chooses it on dev.
+        score_scale: Multiplies the logit of each score. Training calibrates it on dev.
+        score_shift: Is added to that logit.
+        relations: What is known of each label: `wikidata_id`, `inverse` and `symmetric`.
         biaffine_size: The rank of the factorised biaffine layers.
         num_attention_heads: The heads of the level predictor's cross-attention.
         num_blocks: The blocks of a sentence (the paper's N and D).
@@ -33,6 +36,13 @@ class IPEDConfig(RelationConfig):
     """
 
     model_type = "iped"
+    task = "triple-extraction"
+    classes = (
+        "configuration.iped.IPEDConfig",
+        "modeling.iped.model.IPEDForTripleExtraction",
+        "processing.iped.IPEDProcessor",
+        "pipelines.extraction.TripleExtractionPipeline",
+    )
     presets = {
         "default": {},
         "paper": {
@@ -48,6 +58,9 @@ class IPEDConfig(RelationConfig):
 
     denoiser: str = "chained"
     threshold: float = 0.5
+    score_scale: float = 1.0
+    score_shift: float = 0.0
+    relations: dict[str, dict[str, Any]] | None = None
     biaffine_size: int = 128
     num_attention_heads: int = 4
 
@@ -71,6 +84,8 @@ class IPEDConfig(RelationConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
+        if self.relations:
+            self.relations = {r: info for r, info in self.relations.items() if r in self.label2id}
         if self.denoiser not in ("chained", "parallel"):
             raise ValueError(f"denoiser must be 'chained' or 'parallel', not {self.denoiser!r}.")
         if self.head_size % (2 * self.num_attention_heads):
@@ -79,3 +94,8 @@ class IPEDConfig(RelationConfig):
             raise ValueError("sampling_steps must lie between 1 and num_timesteps.")
         if self.num_blocks < 1 or self.wrong_spans < 1:
             raise ValueError("num_blocks and wrong_spans must be at least 1.")
+
+    @property
+    def example(self) -> str:
+        """An input for the model card."""
+        return "Marie Curie was born in Warsaw."

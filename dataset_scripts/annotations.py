@@ -1,64 +1,126 @@
-"""Users' own labelled rows."""
+"""Users' own labelled files, in any of the layouts."""
 
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from datasets import Dataset
 
-from ..processing.rows import Entity, ExtractionRow, Triple
-from .features import EXTRACTION
-from .files import DEFAULT_ENCODING, read_json_lines, record_at
-from .placement import place_triples
+from .conversion import CONVERSIONS, place_entities
+from .features import as_dataset
+from .files import DEFAULT_ENCODING, read_text, record_at
+from .layouts.catalogue import LAYOUTS, recognise
+from .sources import files_at
+
+logger = logging.getLogger(__name__)
+
+DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".ann")
 
 
-def load_annotations(path: str | PathLike[str], encoding: str = DEFAULT_ENCODING) -> Dataset:
-    """Read a JSON Lines file of extraction rows. A malformed row is an error with its line."""
-    path = Path(path).expanduser()
-    rows: list[Any] = []
-    for line, record in read_json_lines(path, encoding):
-        with record_at(path, f"line {line}"):
-            rows.append(_extraction_row(_expect(record, dict, "a row")))
-    if not rows:
-        raise ValueError(f"{path} holds no rows.")
-    return Dataset.from_list(rows, features=EXTRACTION)
+@dataclass
+class Annotations:
+    """Rows that each know their `source`, and what could not become part of a row."""
+
+    task: str | None
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    layouts: set[str] = field(default_factory=set)
+    notes: dict[str, tuple[int, str]] = field(default_factory=dict)
+
+    def note(self, source: object, reason: str) -> None:
+        """Count something that is left out or read by a rule."""
+        count, first = self.notes.get(reason, (0, str(source)))
+        self.notes[reason] = count + 1, first
+
+    def report(self) -> list[str]:
+        """A line for each kind of note."""
+        return [f"{n} {reason} (first: {first})." for reason, (n, first) in self.notes.items()]
 
 
-def _extraction_row(record: dict[str, Any]) -> ExtractionRow:
-    text = _expect(record["text"], str, "'text'")
-    triples: list[Triple] = [
-        {
-            "head": _entity(text, _expect(triple, dict, "a triple")["head"]),
-            "relation": _expect(triple["relation"], str, "'relation'"),
-            "tail": _entity(text, triple["tail"]),
-        }
-        for triple in _expect(record["triples"], list, "'triples'")
-    ]
-    unplaced = [t for t in triples if t["head"]["start"] is None or t["tail"]["start"] is None]
-    names = [(t["head"]["text"], t["relation"], t["tail"]["text"]) for t in unplaced]
-    for triple, placed in zip(unplaced, place_triples(text, names), strict=True):
-        for side in ("head", "tail"):
-            if triple[side]["start"] is None:
-                triple[side] = placed[side]
-    return {"text": text, "triples": triples}
+def load_annotations(
+    path: str | PathLike[str],
+    task: str | None = None,
+    format: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+) -> Dataset:
+    """Read labelled rows. A malformed record is an error, and what is left out is logged.
+
+    Args:
+        path: A file, a folder or a ZIP archive.
+        task: `"triple-extraction"` or `"relation-classification"`. By default the first, unless
+            the file holds the project's own classification rows or tagged texts.
+        format: One of `LAYOUTS`. By default it is recognised.
+        encoding: The encoding of the files.
+    """
+    annotations = read_annotations(path, task, format, encoding)
+    for line in annotations.report():
+        logger.warning(line)
+    return as_dataset(annotations.rows)
 
 
-def _entity(text: str, record: Any) -> Entity:
-    """An entity given by its text, its offsets, or both."""
-    if isinstance(record, str):
-        record = {"text": record}
-    start, end = _expect(record, dict, "an entity").get("start"), record.get("end")
-    if start is None and end is None:
-        return {"text": _expect(record["text"], str, "'text'"), "start": None, "end": None}
-    if not 0 <= _expect(start, int, "'start'") < _expect(end, int, "'end'") <= len(text):
-        raise ValueError(f"the span {start} to {end} is not in the text's {len(text)} characters.")
-    if record.get("text", text[start:end]) != text[start:end]:
-        raise ValueError(f"{start} to {end} holds {text[start:end]!r}, not {record['text']!r}.")
-    return {"text": text[start:end], "start": start, "end": end}
+def read_annotations(
+    path: str | PathLike[str],
+    task: str | None = None,
+    format: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+) -> Annotations:
+    """What `load_annotations` reads, with where each row came from."""
+    format = format and format.lower().replace("-", "_").replace(" ", "_")
+    for what, given, known in (("task", task, CONVERSIONS), ("format", format, LAYOUTS)):
+        if given is not None and given not in known:
+            raise ValueError(f"Unknown {what} {given!r}. Choose from {', '.join(known)}.")
+    path, result = Path(path).expanduser(), Annotations(task)
+    by_text: dict[str, dict[str, Any]] = {}
+    with files_at(path) as files:
+        for file in files if files == [path] else _data_files(files, result):
+            content = read_text(file, encoding)
+            if content.strip() or file.suffix.lower() == ".ann":
+                name = format or recognise(file, content)
+                result.layouts.add(name)
+                for row in _read_file(file, content, name, encoding, result):
+                    _add(row, result.rows, by_text if LAYOUTS[name].repeats_texts else {})
+    if not result.rows:
+        raise ValueError(" ".join([f"{path} holds no labelled rows.", *result.report()]))
+    return result
 
 
-def _expect(value: Any, kind: type, what: str) -> Any:
-    if not isinstance(value, kind):
-        name = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}[kind]
-        raise TypeError(f"{what} must be {name}, not {value!r:.60}.")
-    return value
+def _data_files(files: list[Any], result: Annotations) -> Iterator[Any]:
+    """The files of a folder or an archive that hold labels."""
+    brat = {str(file)[:-4] for file in files if file.suffix.lower() == ".ann"}
+    for file in files:
+        suffix = file.suffix.lower()
+        if suffix == ".txt" and brat:
+            if str(file)[:-4] not in brat:
+                result.note(file, "texts with no .ann file are not read")
+        elif suffix in DATA_SUFFIXES:
+            yield file
+        else:
+            result.note(file, "files of other kinds are not read")
+
+
+def _read_file(
+    file: Any, content: str, name: str, encoding: str, result: Annotations
+) -> Iterator[dict[str, Any]]:
+    layout = LAYOUTS[name]
+    for line, record in layout.records(file, content, encoding):
+        source = f"{file}, line {line}"
+        note = partial(result.note, source)
+        with record_at(file, line):
+            for row in layout.read(record, note):
+                if result.task is None:
+                    own = "label" in row and not layout.nulls
+                    result.task = "relation-classification" if own else "triple-extraction"
+                place_entities(row, note)
+                for converted in CONVERSIONS[result.task](row, layout.nulls, note):
+                    yield converted | {"source": source}
+
+
+def _add(row: dict[str, Any], rows: list[Any], by_text: dict[str, Any]) -> None:
+    """Add the row, or its triples to the row that already has its text."""
+    if "triples" in row and (known := by_text.setdefault(row["text"], row)) is not row:
+        known["triples"] += row["triples"]
+    else:
+        rows.append(row)

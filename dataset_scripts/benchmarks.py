@@ -4,28 +4,35 @@ from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from datasets import DatasetDict
 
-from . import nyt_webnlg
+from . import nyt_webnlg, pubmed, semeval, tacred
+from .features import as_dataset
 
 
 class Benchmark(NamedTuple):
     """A benchmark's variants, of which the first is the default, and its loader."""
 
     variants: tuple[str, ...]
-    load: Callable[..., DatasetDict]
+    load: Callable[..., dict[str, list[Any]]]
 
 
 BENCHMARKS = {
     "nyt": Benchmark(("exact", "last_word"), partial(nyt_webnlg.load, "nyt")),
     "webnlg": Benchmark(("exact", "last_word"), partial(nyt_webnlg.load, "webnlg")),
+    "semeval": Benchmark(("original",), semeval.load),
+    "tacred": Benchmark(("original", "revisited", "retacred"), tacred.load),
+    "pubmed": Benchmark(("ternary", "binary"), pubmed.load),
 }
 
 
 def load_benchmark(
-    name: str, variant: str | None = None, data_dir: str | PathLike[str] | None = None
+    name: str,
+    variant: str | None = None,
+    data_dir: str | PathLike[str] | None = None,
+    fold: int | None = None,
 ) -> DatasetDict:
     """Load a benchmark's `train`, `validation` and `test` rows.
 
@@ -34,10 +41,20 @@ def load_benchmark(
         variant: One of its variants. By default the first.
         data_dir: A folder with the publisher's files, which gives the splits that it has. Without
             it, the files are downloaded once from a pinned commit and checked.
+        fold: For PubMed, which of the five is `test`. By default 0.
     """
     if name not in BENCHMARKS:
         raise ValueError(f"Unknown benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
     variants, load = BENCHMARKS[name]
-    if variant is not None and variant not in variants:
+    variant = variant or variants[0]
+    if variant not in variants:
         raise ValueError(f"{name} has no variant {variant!r}. Choose from {', '.join(variants)}.")
-    return load(variant or variants[0], None if data_dir is None else Path(data_dir).expanduser())
+    if fold is not None:
+        if name != "pubmed":
+            raise ValueError(f"{name} has no folds.")
+        load = partial(load, fold=fold)
+    loaded = load(variant, None if data_dir is None else Path(data_dir).expanduser())
+    splits = DatasetDict({split: as_dataset(rows) for split, rows in loaded.items()})
+    for rows in splits.values():  # by these, the trainer knows the protocol and names the data
+        rows.info.dataset_name, rows.info.config_name = name, variant
+    return splits

@@ -1,17 +1,14 @@
 """NYT (Riedel et al., 2010) and WebNLG (Gardent et al., 2017), as BiRTE publishes them."""
 
+from collections.abc import Mapping
 from pathlib import Path
-
-from datasets import Dataset, DatasetDict
+from typing import Any
 
 from ..processing.rows import ExtractionRow
 from .download import Source, cache_folder
-from .features import EXTRACTION
-from .files import read_json, record_at
+from .files import read_records
 from .placement import place_triples
-from .splits import present_files
-
-SPLIT_FILES = {"train": "train.json", "validation": "dev.json", "test": "test.json"}
+from .splits import SPLIT_FILES, present_files
 
 
 def _source(folder: str, *checksums: str) -> Source:
@@ -48,21 +45,12 @@ SOURCES = {
 }
 
 
-def load(name: str, variant: str, data_dir: Path | None) -> DatasetDict:
+def load(name: str, variant: str, data_dir: Path | None) -> dict[str, list[Any]]:
     """Every sentence with every triple that the files list, repeated ones included."""
     folder = data_dir or SOURCES[name, variant].fetch(cache_folder(name, variant))
-    return DatasetDict(
-        {
-            split: Dataset.from_list(_read(path), features=EXTRACTION)
-            for split, path in present_files(folder, SPLIT_FILES).items()
-        }
-    )
+    files = present_files(folder, SPLIT_FILES)
+    return {split: read_records(path, _row) for split, path in files.items()}
 
 
-def _read(path: Path) -> list:
-    rows: list[ExtractionRow] = []
-    for number, record in enumerate(read_json(path), start=1):
-        with record_at(path, f"record {number}"):
-            text = record["text"]
-            rows.append({"text": text, "triples": place_triples(text, record["triple_list"])})
-    return rows
+def _row(record: Mapping[str, Any]) -> ExtractionRow:
+    return {"text": record["text"], "triples": place_triples(record["text"], record["triple_list"])}

@@ -1,23 +1,34 @@
 """Finding entities in their text, for layouts that give them as bare strings."""
 
+import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, product
 
 from ..processing.rows import Entity, Triple, entity_at
 from ..processing.words import Span, split_words
 
 
-def place_triples(text: str, triples: Sequence[Sequence[str]]) -> list[Triple]:
+def place_triples(
+    text: str, triples: Sequence[Sequence[str]], loosely: bool = False
+) -> list[Triple]:
     """Give offsets to (head, relation, tail) strings.
 
     Whole words win over parts of words, and a mention that stands alone over one inside a longer
     entity. Of the rest, the closest pair is taken. An entity that the text lacks gets no offsets.
+    Placed `loosely`, a name may differ from the text in accents and case, if it must.
     """
+    if not triples:
+        return []
     boundaries = set(chain.from_iterable(split_words(text)))
     names = {name for head, _, tail in triples for name in (head, tail)}
-    mentions = {name: _occurrences(text, name) for name in names}
-    for name, spans in mentions.items():
-        mentions[name] = [span for span in spans if boundaries.issuperset(span)] or spans
+    mentions = {}
+    for name in names:
+        exact = _occurrences(text, name)
+        whole = list(filter(boundaries.issuperset, exact))
+        if loosely and not whole:
+            whole = list(filter(boundaries.issuperset, _folded_occurrences(text, name)))
+        mentions[name] = whole or exact
     longer = {name: [other for other in names if name in other != name] for name in names}
     candidates: dict[str, Sequence[Span | None]] = {
         name: _standing_alone(spans, [span for other in longer[name] for span in mentions[other]])
@@ -37,11 +48,33 @@ def place_triples(text: str, triples: Sequence[Sequence[str]]) -> list[Triple]:
     return placed
 
 
+def place_name(text: str, name: str) -> Entity:
+    """The first mention of one name, by the same rules."""
+    return place_triples(text, [(name, "", name)], loosely=True)[0]["head"]
+
+
+def fold(text: str) -> str:
+    """The text without accents and case."""
+    return "".join(map(_folded, text))
+
+
+@cache
+def _folded(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character.casefold())
+    return "".join(part for part in parts if not unicodedata.combining(part))
+
+
 def _occurrences(text: str, name: str) -> list[Span]:
     spans, start = [], -1
     while name and (start := text.find(name, start + 1)) >= 0:
         spans.append((start, start + len(name)))
     return spans
+
+
+def _folded_occurrences(text: str, name: str) -> list[Span]:
+    origins = [index for index, character in enumerate(text) for _ in _folded(character)]
+    origins.append(len(text))
+    return [(origins[a], origins[b]) for a, b in _occurrences(fold(text), fold(name.strip()))]
 
 
 def _standing_alone(spans: list[Span], longer: list[Span]) -> list[Span]:

@@ -1,30 +1,35 @@
 """Train, dev and test splits."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from datasets import Dataset, DatasetDict
-
+SPLIT_FILES = {"train": "train.json", "validation": "dev.json", "test": "test.json"}
 DEV_SHARE = 0.1
 MAX_DEV_TEXTS = 2000
 
 
-def present_files(folder: Path, files: Mapping[str, str]) -> dict[str, Path]:
+def present_files(folder: Path, files: Mapping[str, str], advice: str = "") -> dict[str, Path]:
     """The file of each split that the folder has."""
     paths = {split: folder / name for split, name in files.items() if (folder / name).is_file()}
     if not paths:
-        raise FileNotFoundError(f"{folder} holds none of {', '.join(files.values())}.")
+        raise FileNotFoundError(f"{folder} holds none of {', '.join(files.values())}. {advice}")
     return paths
 
 
-def cut_dev(rows: Dataset) -> DatasetDict:
+def cut_dev(rows: Sequence[Any]) -> dict[str, list[Any]]:
     """Set a fixed tenth of the texts aside as `validation`. The two splits share no text."""
-    texts = rows["text"][:]
-    distinct = list(dict.fromkeys(texts))
+    keys = [text_key(row["text"]) for row in rows]
+    distinct = list(dict.fromkeys(keys))
     count = min(int(len(distinct) * DEV_SHARE), MAX_DEV_TEXTS)
     dev = set(random.Random(0).sample(distinct, count))
-    return DatasetDict(
-        train=rows.select([index for index, text in enumerate(texts) if text not in dev]),
-        validation=rows.select([index for index, text in enumerate(texts) if text in dev]),
-    )
+    splits: dict[str, list[Any]] = {"train": [], "validation": []}
+    for key, row in zip(keys, rows, strict=True):
+        splits["validation" if key in dev else "train"].append(row)
+    return splits
+
+
+def text_key(text: str) -> str:
+    """What two copies of a text have in common, whatever their case and spacing."""
+    return "".join(text.casefold().split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -9,12 +10,14 @@ from torch import nn
 from transformers import AutoModel, PreTrainedModel, initialization
 
 from ..configuration.base import RelationConfig
+from ..configuration.hub import Publishable
 
 
-class RelationModel(PreTrainedModel):
+class RelationModel(Publishable, PreTrainedModel):
     """Base of the models. Every parameter outside `encoder` belongs to the head."""
 
     config_class: type[RelationConfig]
+    label_layers: tuple[str, ...]  # their first rows stand for the labels
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = False  # the loss is a mean, which Trainer must scale for accumulation
     _supports_sdpa = True
@@ -32,22 +35,50 @@ class RelationModel(PreTrainedModel):
         **settings: Any,
     ) -> Self:
         """Start a model for `labels` from a pretrained encoder. `settings` go to the config."""
-        labels = list(labels)
-        if not labels or len(set(labels)) < len(labels):
-            raise ValueError("labels must name at least one relation, and each only once.")
         pretrained = AutoModel.from_pretrained(encoder, dtype=torch.float32, use_safetensors=True)
         pretrained.config.name_or_path = ""  # a local path must not travel with the checkpoint
         config = cls.config_class.from_preset(
-            preset, encoder_config=pretrained.config, id2label=dict(enumerate(labels)), **settings
+            preset,
+            encoder_config=pretrained.config,
+            id2label=_numbered(labels),
+            provenance={} if Path(encoder).exists() else {"encoder": str(encoder)},
+            **settings,
         )
         model = cls(config)
         model.encoder.load_state_dict(_without_pooler(pretrained).state_dict())
         return model
 
     @classmethod
-    def from_pretrained(cls, *args: Any, **kwargs: Any) -> Self:
-        """Load a checkpoint, from safetensors only: a pickle can run code."""
-        return super().from_pretrained(*args, **kwargs | {"use_safetensors": True})
+    def from_pretrained(cls, *args: Any, labels: Iterable[str] | None = None, **kwargs: Any) -> Any:
+        """Load a checkpoint, from safetensors only: a pickle can run code.
+
+        With `labels` or `id2label`, the model is `adapted` to those.
+        """
+        if id2label := kwargs.pop("id2label", None):
+            labels = [id2label[key] for key in sorted(id2label, key=int)]
+            kwargs = {k: v for k, v in kwargs.items() if k not in ("label2id", "num_labels")}
+        model = super().from_pretrained(*args, **kwargs | {"use_safetensors": True})
+        return model if labels is None else model.adapted(labels)
+
+    def adapted(self, labels: Iterable[str], **settings: Any) -> Self:
+        """A copy to fine-tune on `labels`. Those that this model knows keep their weights.
+
+        New labels start fresh, as do layers whose shape `settings` change.
+        """
+        config = self.config.changed(id2label=_numbered(labels), **settings)
+        model = type(self)(config).to(self.device, self.dtype).train(self.training)
+        known = {new: self.config.label2id.get(label) for new, label in enumerate(config.labels)}
+        old, fresh = self.state_dict(), model.state_dict()
+        for name in fresh.keys() & old.keys():
+            if name.startswith(self.label_layers) and fresh[name].shape[1:] == old[name].shape[1:]:
+                for new, index in known.items():
+                    if index is not None:
+                        fresh[name][new] = old[name][index]
+                if len(fresh[name]) - len(known) == len(old[name]) - self.config.num_labels:
+                    fresh[name][len(known) :] = old[name][self.config.num_labels :]
+            elif fresh[name].shape == old[name].shape:
+                fresh[name].copy_(old[name])
+        return model
 
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()
@@ -63,3 +94,10 @@ def _without_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
     if hasattr(encoder, "pooler"):
         encoder.pooler = None
     return encoder
+
+
+def _numbered(labels: Iterable[str]) -> dict[int, str]:
+    numbered = dict(enumerate(labels))
+    if isinstance(labels, str) or not numbered or len(set(numbered.values())) < len(numbered):
+        raise ValueError("labels must list at least one relation, and each only once.")
+    return numbered

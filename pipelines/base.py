@@ -3,12 +3,14 @@
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import chain, islice
+from operator import or_
 from os import PathLike
 from typing import Any
 
 import torch
 from transformers import Pipeline
 
+from ..configuration.hub import Publishable
 from ..processing.base import Window
 
 CPU_BATCH_SIZE = 32
@@ -16,7 +18,7 @@ ACCELERATOR_BATCH_SIZE = 256
 BATCHES_SORTED_TOGETHER = 64
 
 
-class RelationPipeline(Pipeline):
+class RelationPipeline(Publishable, Pipeline):
     """Base of the pipelines.
 
     `preprocess` cuts an input into windows, `_forward` gives a result for each window of a batch,
@@ -44,37 +46,43 @@ class RelationPipeline(Pipeline):
             batch_size = self._batch_size or (CPU_BATCH_SIZE if on_cpu else ACCELERATOR_BATCH_SIZE)
         if batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
-        _, forward, postprocess = self._sanitize_parameters(**options)
-        settings = self._forward_params | forward, self._postprocess_params | postprocess
+        standing = self._preprocess_params, self._forward_params, self._postprocess_params
+        settings = list(map(or_, standing, self._sanitize_parameters(**options)))
         if isinstance(inputs, str | bytes | Mapping) or not _is_iterable(inputs):
             return next(self._stream([inputs], batch_size, *settings))
         results = self._stream(inputs, batch_size, *settings)
         return list(results) if isinstance(inputs, Sized) else results
 
     def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
-        """Save the model and its processor."""
+        """Save the model and its processor, with the pipeline's threshold if it was given one."""
         self.model.save_pretrained(save_directory, **kwargs)
+        if "threshold" in self._forward_params:
+            config = self.model.config.changed(threshold=self._forward_params["threshold"])
+            config.save_pretrained(save_directory)
         self.processor.save_pretrained(save_directory)
 
     def _stream(
         self,
         inputs: Iterable[Any],
         batch_size: int,
+        preprocess: dict[str, Any],
         forward: dict[str, Any],
         postprocess: dict[str, Any],
     ) -> Iterator[Any]:
-        for chunk in self._chunks(inputs, batch_size * BATCHES_SORTED_TOGETHER):
+        for chunk in self._chunks(inputs, batch_size * BATCHES_SORTED_TOGETHER, preprocess):
             results = iter(self._run(list(chain.from_iterable(chunk)), batch_size, forward))
             for windows in chunk:
                 yield self.postprocess(list(islice(results, len(windows))), **postprocess)
 
-    def _chunks(self, inputs: Iterable[Any], size: int) -> Iterator[list[list[Window]]]:
+    def _chunks(
+        self, inputs: Iterable[Any], size: int, preprocess: dict[str, Any]
+    ) -> Iterator[list[list[Window]]]:
         """The inputs' windows, in groups of whole inputs with about `size` windows."""
         chunk: list[Any] = []
         count = 0
         for index, item in enumerate(inputs):
             try:
-                chunk.append(self.preprocess(item))
+                chunk.append(self.preprocess(item, **preprocess))
             except (TypeError, ValueError) as error:
                 kind = TypeError if isinstance(error, TypeError) else ValueError
                 raise kind(f"Input {index}: {error}") from error

@@ -1,6 +1,6 @@
 """The `triple-extraction` pipeline."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import chain
 from typing import Any
@@ -37,8 +37,7 @@ class TripleExtractionPipeline(RelationPipeline):
         return {}, forward, postprocess
 
     def preprocess(self, item: Any) -> list[ExtractionWindow]:
-        has_text = isinstance(item, Mapping) and "text" in item
-        return self.processor.windows(item["text"] if has_text else item)
+        return self.processor.windows(self.processor.as_row(item)["text"])
 
     def _forward(
         self, windows: list[ExtractionWindow], threshold: float | None = None

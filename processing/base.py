@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from os import PathLike
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 from transformers import AutoConfig, AutoTokenizer, BatchFeature, ProcessorMixin
 
+from ..configuration.hub import Publishable
+from ..configuration.shipping import shipped_name
 from .words import MAX_WORD_PIECES, Span, Word, encode_word
 
 SPECIAL_PIECES = 2  # one opens a window, and one closes it
@@ -34,7 +36,7 @@ class Batch(BatchFeature):
     windows: list[list[Any]]
 
 
-class RelationProcessor(ProcessorMixin):
+class RelationProcessor(Publishable, ProcessorMixin):
     """Base of the processors.
 
     Args:
@@ -43,6 +45,7 @@ class RelationProcessor(ProcessorMixin):
         window_size: The most pieces that the encoder reads at once.
     """
 
+    model_type: ClassVar[str]
     tokenizer: Any
 
     def __init__(self, tokenizer: Any, labels: Iterable[str], window_size: int) -> None:
@@ -72,6 +75,18 @@ class RelationProcessor(ProcessorMixin):
         batch = Batch(self.collate(list(chain.from_iterable(windows))))
         batch.windows = windows
         return batch
+
+    def to_dict(self) -> dict[str, Any]:
+        name = shipped_name(self.model_type, type(self).__name__)
+        return super().to_dict() | {"auto_map": {"AutoProcessor": name}}
+
+    @staticmethod
+    def as_row(item: Any) -> Mapping[str, Any]:
+        """A text or a row, as a row."""
+        row = item if isinstance(item, Mapping) else {"text": item}
+        if not isinstance(row.get("text"), str):
+            raise TypeError(f"Expected a text, or a row with a 'text', but got {item!r:.80}.")
+        return row
 
     def windows(self, item: Any) -> list[Any]:
         """Cut one input into windows."""

@@ -1,7 +1,7 @@
 """From texts to IPED's tensors, and from its blocks back to triples."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from torch import Tensor
 from transformers.utils import logging
 
 from .base import Batch, RelationProcessor, Window, pad
+from .pronouns import is_pronoun
 from .rows import Entity, ExtractionRow, Triple, entity_at
 from .windows import overlapping_windows, sentences
 from .words import Span, split_words
@@ -40,10 +41,18 @@ class ExtractionWindow(Window):
     spans: list[Span]
     core: range
     blocks: list[Block] | None = None
+    complete_for: Collection[str] | None = None
 
     def reports(self, block: Block) -> bool:
         """Whether the block is this window's to report, and not an overlapping window's."""
         return (min(block.up, block.left) + max(block.down, block.right)) // 2 in self.core
+
+    def has_pronoun(self, block: Block) -> bool:
+        """Whether the block's head or tail is a pronoun."""
+        return any(
+            first == last and is_pronoun(self.entity(first, last)["text"])
+            for first, last in (block[:2], block[2:4])
+        )
 
     def entity(self, first: int, last: int) -> Entity:
         """The entity from one word to another."""
@@ -55,7 +64,10 @@ class IPEDProcessor(RelationProcessor):
 
     Args:
         split_sentences: Whether each sentence is read alone. If not, facts may span sentences.
+        skip_pronouns: Whether a triple with an English pronoun for an entity is left out.
     """
+
+    model_type = "iped"
 
     def __init__(
         self,
@@ -63,9 +75,10 @@ class IPEDProcessor(RelationProcessor):
         labels: Iterable[str] = (),
         window_size: int = 128,
         split_sentences: bool = True,
+        skip_pronouns: bool = False,
     ) -> None:
         super().__init__(tokenizer, labels, window_size)
-        self.split_sentences = split_sentences
+        self.split_sentences, self.skip_pronouns = split_sentences, skip_pronouns
 
     def __call__(self, inputs: Any) -> Batch:
         """Turn texts or rows into one batch. Rows with `triples` give `labels` too."""
@@ -77,10 +90,8 @@ class IPEDProcessor(RelationProcessor):
 
     def windows(self, item: str | Mapping[str, Any]) -> list[ExtractionWindow]:
         """Cut a text or a row into sentences, and long sentences into overlapping windows."""
-        row: Mapping[str, Any] = item if isinstance(item, Mapping) else {"text": item}
-        text = row.get("text")
-        if not isinstance(text, str):
-            raise TypeError(f"Expected a text, or a row with a 'text', but got {item!r:.80}.")
+        row = self.as_row(item)
+        text = row["text"]
         spans = split_words(text)
         words = self.encode_words(text, spans)
         gold = defaultdict(list)
@@ -88,6 +99,7 @@ class IPEDProcessor(RelationProcessor):
             gold[min(block.up, block.left)].append(block)
 
         windows = []
+        complete_for = None if row.get("complete_for") is None else frozenset(row["complete_for"])
         for passage in sentences(text, spans) if self.split_sentences else [range(len(spans))]:
             sizes = [len(words[index].pieces) for index in passage]
             for part, core in overlapping_windows(sizes, self.capacity):
@@ -99,6 +111,7 @@ class IPEDProcessor(RelationProcessor):
                     core=range(core.start - part.start, core.stop - part.start),
                 )
                 if "triples" in row:
+                    window.complete_for = complete_for
                     window.blocks = [
                         block.moved(-start)
                         for index in range(start, stop)
@@ -113,6 +126,9 @@ class IPEDProcessor(RelationProcessor):
         gold = [window.blocks for window in windows if window.blocks is not None]
         if gold and len(gold) < len(windows):
             raise ValueError("Either every row of a batch has 'triples', or none has.")
+        if any(window.complete_for is not None for window in windows):
+            listed = (self.labels if w.complete_for is None else w.complete_for for w in windows)
+            inputs["complete"] = pad([[r in own for r in self.labels] for own in listed], 0).bool()
         return inputs | {"labels": pad(gold, -1, 5)} if gold else inputs
 
     def post_process(self, outputs: Any, inputs: Batch) -> list[list[Triple]]:
@@ -140,6 +156,7 @@ class IPEDProcessor(RelationProcessor):
                     "score": round(score, 4),
                 }
                 for block, score in sorted(scores.items())
+                if not (self.skip_pronouns and window.has_pronoun(block))
             ]
             for window, scores in zip(windows, best, strict=True)
         ]

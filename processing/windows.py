@@ -1,12 +1,12 @@
 """Cutting a text into the stretches that the encoder reads at once."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 
 import sentencex
 
-from .words import Span, well_formed
+from .words import Span, Word, well_formed
 
 
 def sentences(text: str, words: Sequence[Span]) -> list[range]:
@@ -31,3 +31,30 @@ def overlapping_windows(sizes: Sequence[int], limit: int) -> Iterator[tuple[rang
         yield range(start, stop), range(core_start, core_stop)
         start, core_start = next_start, core_stop
     yield range(start, stop), range(core_start, stop)
+
+
+def around_entities(
+    words: Sequence[Word], bounds: range, entities: Sequence[range], limit: int
+) -> Sequence[int]:
+    """The words within `bounds` that are nearest to the entities, up to `limit` pieces.
+
+    They are one stretch if that fits. If not, the middle is cut, and never an entity.
+    """
+
+    def size(indices: Iterable[int]) -> int:
+        return sum(len(words[index].pieces) for index in indices)
+
+    if len(bounds) <= limit and size(bounds) <= limit:
+        return bounds
+    stretch = range(min(e.start for e in entities), max(e.stop for e in entities))
+    cores = [stretch] if len(stretch) <= limit and size(stretch) <= limit else entities
+    kept = set(chain.from_iterable(cores))
+    if (used := size(kept)) > limit:
+        raise ValueError(f"The entities have {used} pieces, and a window has room for {limit}.")
+    for step in range(limit):
+        for index in (end for core in cores for end in (core.start - 1 - step, core.stop + step)):
+            if index in bounds and index not in kept:
+                if (used := used + len(words[index].pieces)) > limit:
+                    return sorted(kept)
+                kept.add(index)
+    return sorted(kept)

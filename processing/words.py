@@ -5,7 +5,9 @@ They are found here, not by the tokenizer, so that every encoder gets the same w
 """
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -41,9 +43,10 @@ class Word(NamedTuple):
     shape: int
 
 
-def split_words(text: str) -> list[Span]:
-    """The offsets of the words and punctuation marks in `text`."""
-    return [match.span() for match in _WORD.finditer(text)]
+def split_words(text: str, cuts: Iterable[int] = ()) -> list[Span]:
+    """The offsets of the words and punctuation marks in `text`. No word crosses a cut."""
+    parts = pairwise(sorted({0, *cuts, len(text)}))
+    return [match.span() for part in parts for match in _WORD.finditer(text, *part)]
 
 
 @lru_cache(maxsize=2**17)

@@ -1,5 +1,6 @@
 """Training settings that suit these models."""
 
+import os
 from dataclasses import dataclass
 
 import torch
@@ -13,12 +14,16 @@ class RelationTrainingArguments(TrainingArguments):
     Args:
         learning_rate: The encoder's rate. By default 2e-4 for a narrow encoder, else 5e-5.
         head_learning_rate: The rate of the layers above it.
-        bf16: By default on where the hardware has bf16 instructions.
+        bf16: By default on where the hardware has bf16 instructions, unless `accelerate launch`
+            has set the precision.
         freeze_embeddings: Whether the encoder's word embeddings stay as they are. That is faster,
             and keeps the words seen in training comparable with those that were not.
         swap_names: For extraction, the share of training sentences whose entities are replaced
             with others of the same role, so that the model reads rather than remembers.
-        match: For extraction, how dev is scored: `"exact"` or `"last_word"`.
+        protocol: How rows are scored: one of `PROTOCOLS`. By default a benchmark's own, and for
+            other rows `"exact"` or `"macro"`.
+        overwrite_output_dir: Whether a fresh run may take over a folder that holds a model.
+        metric_for_best_model: By default the protocol's headline score.
     """
 
     learning_rate: float | None = None
@@ -26,7 +31,8 @@ class RelationTrainingArguments(TrainingArguments):
     bf16: bool | None = None
     freeze_embeddings: bool = True
     swap_names: float = 0.0
-    match: str = "exact"
+    protocol: str | None = None
+    overwrite_output_dir: bool = False
 
     num_train_epochs: float = 10.0
     per_device_train_batch_size: int = 16
@@ -39,13 +45,13 @@ class RelationTrainingArguments(TrainingArguments):
     save_strategy: str | None = None
     save_total_limit: int | None = 2
     load_best_model_at_end: bool | None = None
-    metric_for_best_model: str | None = "f1"
     disable_tqdm: bool | None = False
 
     def __post_init__(self) -> None:
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         if self.bf16 is None:
-            self.bf16 = not self.fp16 and has_native_bf16(self.use_cpu)
+            launched = "ACCELERATE_MIXED_PRECISION" in os.environ
+            self.bf16 = not (self.fp16 or launched) and has_native_bf16(self.use_cpu)
         self._align_strategies()
         if not 0 <= self.swap_names <= 1:
             raise ValueError(f"swap_names must lie between 0 and 1, not {self.swap_names}.")

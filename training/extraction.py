@@ -2,27 +2,29 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
-from ..pipelines.extraction import TripleExtractionPipeline
+from scipy.special import expit, logit
+
 from ..processing.iped import IPEDProcessor
 from ..processing.rows import ExtractionRow
 from .arguments import RelationTrainingArguments
+from .calibration import FEWEST_OF_EACH, fit_calibration
+from .ceiling import fit_windows
 from .name_swapping import NameSwapper
+from .protocols import TripleProtocol
 from .sampling import Examples
-from .triple_metric import best_threshold, score_triples
+from .triple_metric import best_threshold, judge, scorable
 
 logger = logging.getLogger(__name__)
 
 LOWEST_THRESHOLD = 0.1
-TOLERATED_LOSS = 0.02
-WIDEST_WINDOW = 512
+CAUTIOUS_THRESHOLDS = 0.3, 0.7  # for a dev set too small to justify an extreme one
 
 
 class Extraction:
     """The extraction task, as `RelationTrainer` needs it."""
-
-    pipeline_class = TripleExtractionPipeline
 
     def __init__(
         self, config: Any, processor: IPEDProcessor, args: RelationTrainingArguments
@@ -31,64 +33,49 @@ class Extraction:
 
     def examples(self, rows: Sequence[ExtractionRow]) -> Examples:
         """The training windows, after saying how many triples they hold."""
-        total = sum(len(row["triples"]) for row in rows)
-        self._widen_windows(rows, TOLERATED_LOSS * total)
-        lost = self._lost(rows)
-        if len(lost) == total:
+        ceiling = fit_windows(self.processor, rows)
+        logger.log(logging.WARNING if ceiling.losses else logging.INFO, ceiling.report(failures=3))
+        if len(ceiling.losses) == ceiling.total:
             raise ValueError("The training rows hold no triple that the model can learn.")
-        logger.log(
-            logging.WARNING if lost else logging.INFO,
-            f"{total - len(lost)} of {total} training triples can be learned.",
-        )
-        for number, triple in lost[:3]:
-            head, relation, tail = (
-                triple["head"]["text"],
-                triple["relation"],
-                triple["tail"]["text"],
-            )
-            logger.warning(f"Row {number} loses {head, relation, tail}: {self._cause(triple)}.")
         windows = [window for row in rows for window in self.processor.windows(row)]
+        if any(window.has_pronoun(block) for window in windows for block in window.blocks or ()):
+            self.processor.skip_pronouns = False
         swapper = NameSwapper(windows, self.args.swap_names, self.processor.capacity)
         return Examples(windows, swapper, self.args.seed)
 
+    def reset(self) -> None:
+        """Forget the threshold and the calibration of earlier weights."""
+        if (self.config.score_scale, self.config.score_shift) != (1, 0):
+            self.config.score_scale, self.config.score_shift, self.config.threshold = 1.0, 0.0, 0.5
+
     def score(
-        self, predict: Callable[..., list[Any]], rows: Sequence[ExtractionRow], tune: bool
-    ) -> dict[str, float]:
-        """Score the rows. With `tune`, first set the model's threshold to the best one for them."""
-        gold = [row["triples"] for row in rows]
-        found = predict(rows, threshold=LOWEST_THRESHOLD if tune else self.config.threshold)
+        self,
+        predict: Callable[..., list[Any]],
+        rows: Sequence[Any],
+        protocol: TripleProtocol,
+        tune: bool,
+    ) -> dict[str, Any]:
+        """Score the rows. With `tune`, first fit the model's scores and threshold to them."""
         if tune:
-            if (threshold := best_threshold(found, gold, self.args.match)) is not None:
-                self.config.threshold = max(threshold, LOWEST_THRESHOLD)
+            self.reset()
+            found = list(map(scorable, predict(rows, threshold=LOWEST_THRESHOLD), rows))
+            self._tune(found, [row["triples"] for row in rows], protocol.match)
             found = [[t for t in each if t["score"] >= self.config.threshold] for each in found]
-        scores = score_triples(found, gold, self.args.match)
-        headline = {name: scores[name] for name in ("f1", "precision", "recall")}
-        return headline | {"threshold": self.config.threshold}
+        else:
+            found = predict(rows)
+        return protocol.score(found, rows) | {"threshold": self.config.threshold}
 
-    def _widen_windows(self, rows: Sequence[ExtractionRow], tolerated: float) -> None:
-        """Read across sentences, and then in longer windows, where the data's triples need it."""
-        processor = self.processor
-        if (first_loss := len(self._lost(rows))) <= tolerated:
-            return
-        first = processor.split_sentences, processor.window_size
-        losses = {first: first_loss}
-        for size in (first[1], 2 * first[1], 4 * first[1]):
-            setting = False, max(first[1], min(size, WIDEST_WINDOW))
-            processor.split_sentences, processor.window_size = setting
-            losses[setting] = len(self._lost(rows))
-        enough = min(losses.values()) + tolerated
-        chosen = next(setting for setting, loss in losses.items() if loss <= enough)
-        processor.split_sentences, processor.window_size = chosen
-        if chosen != first:
-            logger.info(f"The model reads across sentences, in windows of {chosen[1]} pieces.")
+    def _tune(self, found: list[Any], gold: list[Any], match: str) -> None:
+        """Calibrate the model and `found` with it, and then choose the threshold."""
+        scale, shift = fit_calibration(judge(found, gold, match))
+        self.config.score_scale, self.config.score_shift = scale, shift
 
-    def _lost(self, rows: Sequence[ExtractionRow]) -> list[tuple[int, Any]]:
-        numbered = enumerate(rows, start=1)
-        return [(n, triple) for n, row in numbered for triple in self.processor.lost_triples(row)]
+        def calibrated(score: float) -> float:
+            return round(float(expit(scale * logit(score) + shift)), 4)
 
-    def _cause(self, triple: Any) -> str:
-        if triple["relation"] not in self.processor.labels:
-            return "the model has no such relation"
-        if triple["head"].get("start") is None or triple["tail"].get("start") is None:
-            return "an entity has no place in the text"
-        return "an entity ends inside a word, or no window holds both"
+        for triple in chain.from_iterable(found):
+            triple["score"] = calibrated(triple["score"])
+        enough = sum(map(len, gold)) >= FEWEST_OF_EACH
+        lowest, highest = (calibrated(LOWEST_THRESHOLD), 1.0) if enough else CAUTIOUS_THRESHOLDS
+        if (threshold := best_threshold(found, gold, match)) is not None:
+            self.config.threshold = min(max(threshold, lowest), highest)

@@ -73,6 +73,14 @@ def score_triples(
     }
 
 
+def scorable(found: Iterable[Any], row: Mapping[str, Any]) -> list[Any]:
+    """The predictions that a row can call right or wrong: all, unless its labels are partial."""
+    if (complete := row.get("complete_for")) is None:
+        return list(found)
+    gold = set(map(as_fact, row["triples"]))
+    return [t for t in found if t["relation"] in complete or as_fact(t) in gold]
+
+
 def slices_of(gold: Sequence[Fact]) -> list[str]:
     """The paper's slices that a text is in, by its facts as listed, repeated ones included.
 
@@ -91,6 +99,19 @@ def slices_of(gold: Sequence[Fact]) -> list[str]:
     return [name for name, held in holds.items() if held]
 
 
+def judge(
+    predictions: Sequence[Iterable[Any]], references: Sequence[Iterable[Any]], match: str = "exact"
+) -> list[tuple[float, bool]]:
+    """Each distinct prediction's best score, and whether it is right."""
+    judged: list[tuple[float, bool]] = []
+    for found, wanted in zip(predictions, references, strict=True):
+        gold = {as_fact(triple, match) for triple in wanted}
+        rising = sorted(found, key=lambda triple: triple["score"])
+        scores = {as_fact(triple, match): triple["score"] for triple in rising}
+        judged += [(score, fact in gold) for fact, score in scores.items()]
+    return judged
+
+
 def best_threshold(
     predictions: Sequence[Iterable[Any]], references: Sequence[Iterable[Any]], match: str = "exact"
 ) -> float | None:
@@ -98,15 +119,8 @@ def best_threshold(
 
     It lies midway between the last score kept and the first dropped, clear of both.
     """
-    ranked: list[tuple[float, bool]] = []
-    gold_count = 0
-    for found, wanted in zip(predictions, references, strict=True):
-        gold = {as_fact(triple, match) for triple in wanted}
-        rising = sorted(found, key=lambda triple: triple["score"])
-        scores = {as_fact(triple, match): triple["score"] for triple in rising}
-        ranked += [(score, fact in gold) for fact, score in scores.items()]
-        gold_count += len(gold)
-
+    ranked = judge(predictions, references, match)
+    gold_count = sum(len({as_fact(triple, match) for triple in wanted}) for wanted in references)
     best_f1, lowest_kept, correct, predicted = 0.0, None, 0, 0
     for score, tied in groupby(sorted(ranked, reverse=True), key=lambda entry: entry[0]):
         verdicts = [right for _, right in tied]

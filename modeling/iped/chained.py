@@ -10,6 +10,8 @@ from .denoiser import Denoiser, Found, count_gold, first_n, repeat_gold
 from .noise import sample
 from .spans import MAX_DISTANCE, Pairs, PairScorer, SpanEncoder, distance_ids, distinct_spans
 
+NEARLY_COMPLETE = 0.9  # of the relations
+
 
 class ChainedDenoiser(Denoiser):
     """Each edge is predicted given those before it, so a block cannot mix two triples."""
@@ -22,7 +24,9 @@ class ChainedDenoiser(Denoiser):
         self.span_encoder = SpanEncoder(config)
         self.pair_scorer = PairScorer(config)
 
-    def loss(self, words: Words, gold: Tensor, noise: Tensor, timesteps: Tensor) -> Tensor:
+    def loss(
+        self, words: Words, gold: Tensor, complete: Tensor, noise: Tensor, timesteps: Tensor
+    ) -> Tensor:
         counts, has_gold = self.count_blocks(words, gold), count_gold(gold) > 0
         live = first_n(counts, noise.shape[1])
         targets = repeat_gold(gold, noise.shape[1])
@@ -35,7 +39,7 @@ class ChainedDenoiser(Denoiser):
         edge_loss = (self.edge_loss(losses) * live).sum(-1) / counts * has_gold
         with torch.no_grad():
             proposed, _ = self._chain(words, state, evidence, noise)
-        level_loss = self._level_loss(words, gold, proposed, live)
+        level_loss = self._level_loss(words, gold, complete, proposed, live)
         return edge_loss + self.config.level_loss_weight * level_loss
 
     def predict(self, words: Words, noise: Tensor, threshold: float) -> Found:
@@ -111,15 +115,19 @@ class ChainedDenoiser(Denoiser):
         pairs = Pairs(heads, heads + 1, torch.ones_like(heads, dtype=torch.bool))
         return self.pair_scorer(words, spans, pairs).argmax(-1).view(*heads.shape, 1)
 
-    def _level_loss(self, words: Words, gold: Tensor, proposed: Tensor, live: Tensor) -> Tensor:
+    def _level_loss(
+        self, words: Words, gold: Tensor, complete: Tensor, proposed: Tensor, live: Tensor
+    ) -> Tensor:
         """Tell the entities from the model's wrong spans, and name the relations of their pairs."""
         is_gold = gold[..., 0] >= 0
         edges = torch.cat([gold[..., :4], proposed], 1)
         ends, mask = _spans_of(edges, torch.cat([is_gold, live], 1), words)
         spans = self.span_encoder(words, ends)
         is_entity = (_equal(gold[..., :2], ends) | _equal(gold[..., 2:4], ends)).any(1) & mask
+        # Where labels are partial, a span that no triple lists may yet be an entity.
+        known = is_entity | mask & (complete.float().mean(-1, keepdim=True) > NEARLY_COMPLETE)
         entity_loss = functional.binary_cross_entropy_with_logits(
-            spans.logits, is_entity.float(), mask.float(), reduction="none"
+            spans.logits, is_entity.float(), known.float(), reduction="none"
         )
 
         counts = (is_entity.sum(-1) + self.config.wrong_spans).minimum(mask.sum(-1))
@@ -134,7 +142,8 @@ class ChainedDenoiser(Denoiser):
         holds = torch.zeros_like(logits, dtype=torch.bool)
         holds[gold_pairs[is_gold], gold[..., 4][is_gold]] = True
         pair_loss = logits.new_zeros(pairs.mask.shape)
-        pair_loss[pairs.mask] = _multi_label_loss(logits, holds)
+        fails = ~holds & complete.repeat_interleave(counts.square(), 0, output_size=len(logits))
+        pair_loss[pairs.mask] = _multi_label_loss(logits, holds, fails)
         return entity_loss.sum(-1) + pair_loss.sum(-1)
 
 
@@ -149,7 +158,7 @@ def _equal(some: Tensor, others: Tensor) -> Tensor:
     return (some[:, :, None] == others[:, None]).all(-1)
 
 
-def _multi_label_loss(logits: Tensor, holds: Tensor) -> Tensor:
+def _multi_label_loss(logits: Tensor, holds: Tensor, fails: Tensor) -> Tensor:
     """log(1 + sum of e^s over false labels) + log(1 + sum of e^-s over true ones): [Q]."""
-    false, true = logits.masked_fill(holds, IMPOSSIBLE), (-logits).masked_fill(~holds, IMPOSSIBLE)
+    false, true = logits.masked_fill(~fails, IMPOSSIBLE), (-logits).masked_fill(~holds, IMPOSSIBLE)
     return functional.softplus(false.logsumexp(-1)) + functional.softplus(true.logsumexp(-1))

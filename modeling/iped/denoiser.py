@@ -30,8 +30,13 @@ class Denoiser(nn.Module):
         self.block_encoder = BlockEncoder(config)
         self.edge_predictors: Any = nn.ModuleList(EdgePredictor(config) for _ in range(4))
 
-    def loss(self, words: Words, gold: Tensor, noise: Tensor, timesteps: Tensor) -> Tensor:
-        """Each sentence's loss [B], for gold blocks [B, M, 5] that are padded with -1."""
+    def loss(
+        self, words: Words, gold: Tensor, complete: Tensor, noise: Tensor, timesteps: Tensor
+    ) -> Tensor:
+        """Each sentence's loss [B], for gold blocks [B, M, 5] that are padded with -1.
+
+        A block that is not gold counts as false only on the `complete` levels [B, K].
+        """
         raise NotImplementedError
 
     def predict(self, words: Words, noise: Tensor, threshold: float) -> Found:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import torch
+from scipy.special import expit, logit
 from torch import Tensor
 from transformers.utils import ModelOutput
 
@@ -37,6 +38,11 @@ class IPEDForTripleExtraction(RelationModel):
     """Finds triples. `IPEDProcessor` makes its input and reads its output."""
 
     config_class = IPEDConfig
+    label_layers = (
+        "denoiser.block_encoder.levels.",
+        "denoiser.level_predictor.perceptron.4.",
+        "denoiser.pair_scorer.level_predictor.perceptron.4.",
+    )
 
     def __init__(self, config: IPEDConfig) -> None:
         super().__init__(config)
@@ -54,6 +60,7 @@ class IPEDForTripleExtraction(RelationModel):
         word_shapes: Tensor,
         word_mask: Tensor,
         labels: Tensor | None = None,
+        complete: Tensor | None = None,
         noise: Tensor | None = None,
         timesteps: Tensor | None = None,
         threshold: float | None = None,
@@ -67,6 +74,7 @@ class IPEDForTripleExtraction(RelationModel):
             word_shapes: Each word's capitalisation, [B, L].
             word_mask: Which words are not padding, [B, L].
             labels: The gold blocks, padded with -1, [B, M, 5].
+            complete: The relations of which `labels` lists every block, [B, K]. By default all.
             noise: Gaussian values, [B, N, 9]. By default random for the loss, and otherwise fixed.
             timesteps: How far each block is noised for the loss, [B, N]. By default random.
             threshold: The lowest score to return. By default the config's.
@@ -83,10 +91,17 @@ class IPEDForTripleExtraction(RelationModel):
                 noise = torch.randn(shape, device=input_ids.device)
             if timesteps is None:
                 timesteps = self.denoiser.draw_timesteps(noise)
-            return IPEDOutput(loss=self.denoiser.loss(words, labels, noise, timesteps).mean())
+            if complete is None:
+                complete = word_mask.new_ones(len(labels), self.config.num_labels)
+            losses = self.denoiser.loss(words, labels, complete, noise, timesteps)
+            return IPEDOutput(loss=losses.mean())
 
         if noise is None:
             noise = fixed_noise(shape[1], input_ids.device).expand(shape)
         if threshold is None:
             threshold = self.config.threshold
-        return IPEDOutput(**self.denoiser.predict(words, noise, threshold)._asdict())
+        scale, shift = self.config.score_scale, self.config.score_shift
+        uncalibrated = float(expit((logit(threshold) - shift) / scale))
+        windows, blocks, scores = self.denoiser.predict(words, noise, uncalibrated)
+        scores = (scale * scores.logit() + shift).sigmoid()
+        return IPEDOutput(windows=windows, blocks=blocks, scores=scores)

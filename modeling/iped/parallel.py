@@ -46,7 +46,9 @@ class ParallelDenoiser(Denoiser):
             level_logits = level_logits.masked_fill(~allowed, IMPOSSIBLE)
         return [part.log_softmax(-1) for part in (*logits, level_logits)]
 
-    def loss(self, words: Words, gold: Tensor, noise: Tensor, timesteps: Tensor) -> Tensor:
+    def loss(
+        self, words: Words, gold: Tensor, complete: Tensor, noise: Tensor, timesteps: Tensor
+    ) -> Tensor:
         sizes, num_blocks, counts = (
             self.sizes(words),
             noise.shape[1],
@@ -72,6 +74,7 @@ class ParallelDenoiser(Denoiser):
         if not self.config.level_diffusion:
             has_target = has_target & (take(targets, matched)[..., 4] == blocks[..., 4])
         no_relation = -self.config.level_loss_weight * log_probs[4][..., -1]
+        no_relation = no_relation * complete.all(-1, keepdim=True)
         per_block = costs.gather(2, matched[..., None])[..., 0].where(has_target, no_relation)
         return (per_block * first_n(counts, num_blocks)).sum(-1) / counts
 

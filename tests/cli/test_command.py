@@ -62,7 +62,7 @@ def test_train_then_evaluate(command, encoder, tmp_path):
     arguments = ["rows.jsonl", "--dev", "rows.jsonl", "--output", "model", "--encoder", encoder]
     status, output, progress = command("train", *arguments, "--epochs", "200", *TINY)
     assert (status, json.loads(output)["dev_f1"]) == (0, 1.0)
-    assert "9 of 9 training triples" in progress and "200/200" in progress
+    assert "9 of 9 relations" in progress and "200/200" in progress
     assert not (tmp_path / "model" / "checkpoints").exists()
     _, output, _ = command("evaluate", "rows.jsonl", "--model", "model", "--json")
     assert json.loads(output)["per_relation"]["sued"]["correct"] == 3

@@ -112,7 +112,7 @@ def test_triples_that_cannot_be_learned_are_reported(encoder, tmp_path, caplog):
     hopeless = row("Annabel sued Orbis.", ("Ann", "sued", "Orbis"))
     with caplog.at_level(logging.WARNING):
         new_trainer(*new_extractor(encoder), [*ROWS, hopeless], tmp_path)
-    assert "9 of 10 training triples" in caplog.text and "Row 8" in caplog.text
+    assert "9 of 10 relations" in caplog.text and "Row 8" in caplog.text
     with pytest.raises(ValueError, match="no triple"):
         new_trainer(*new_extractor(encoder), [hopeless], tmp_path)
 

@@ -1,0 +1,1 @@
+"""From rows of triples to a merged graph, and from that to files."""
