@@ -14,6 +14,8 @@ from .registration import register
 if TYPE_CHECKING:
     from .dataset_scripts.annotations import load_annotations
     from .dataset_scripts.benchmarks import load_benchmark
+    from .graph.exports import export_graph, to_networkx
+    from .graph.merging import KnowledgeGraph, build_graph
     from .training.arguments import RelationTrainingArguments
     from .training.label_metrics import LabelMetric, PubMedMetric, SemEvalMetric, TACREDMetric
     from .training.trainer import RelationTrainer
@@ -23,6 +25,7 @@ __all__ = [
     "IPEDConfig",
     "IPEDForTripleExtraction",
     "IPEDProcessor",
+    "KnowledgeGraph",
     "LabelMetric",
     "PGLNetConfig",
     "PGLNetForRelationClassification",
@@ -33,8 +36,11 @@ __all__ = [
     "SemEvalMetric",
     "TACREDMetric",
     "TripleMetric",
+    "build_graph",
+    "export_graph",
     "load_annotations",
     "load_benchmark",
+    "to_networkx",
 ]
 
 # Imported on first use, so that inference does not wait for the training libraries.
@@ -46,6 +52,10 @@ _LAZY = {
     "SemEvalMetric": ".training.label_metrics",
     "TACREDMetric": ".training.label_metrics",
     "TripleMetric": ".training.triple_metric",
+    "KnowledgeGraph": ".graph.merging",
+    "build_graph": ".graph.merging",
+    "export_graph": ".graph.exports",
+    "to_networkx": ".graph.exports",
     "load_annotations": ".dataset_scripts.annotations",
     "load_benchmark": ".dataset_scripts.benchmarks",
 }

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from urllib.request import urlopen
-from uuid import uuid4
 
 from huggingface_hub import cached_assets_path, is_offline_mode
+
+from .files import replacing
 
 RAW_GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 60
@@ -63,7 +64,5 @@ def _download(url: str, path: Path, checksum: str) -> None:
             f"Could not download {url} ({error}). Save that file as {path}, "
             "or give the folder that holds the benchmark's files as data_dir."
         ) from error
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{uuid4().hex}")  # other processes may be reading
-    partial.write_bytes(data)
-    partial.replace(path)
+    with replacing(path) as draft:  # other processes may be reading
+        draft.write_bytes(data)

@@ -1,14 +1,16 @@
-"""Reading files, with errors that name the file and the line."""
+"""Reading files, with errors that name the file and the line, and replacing them safely."""
 
 import ast
 import json
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 DEFAULT_ENCODING = "utf-8-sig"  # UTF-8, with or without the mark that Windows puts first
 MAX_FILE_BYTES = 2**31
@@ -96,6 +98,20 @@ def record_at(name: object, line: int) -> Iterator[None]:
         raise ValueError(f"{name}, line {line}: the key {error} is missing.") from None
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise ValueError(f"{name}, line {line}: {error}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid4().hex}")
+    try:
+        yield draft
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _value_at(text: str, start: int, name: object, line: int) -> tuple[Any, int]:

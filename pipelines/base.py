@@ -72,7 +72,7 @@ class RelationPipeline(Publishable, Pipeline):
         for chunk in self._chunks(inputs, batch_size * BATCHES_SORTED_TOGETHER, preprocess):
             results = iter(self._run(list(chain.from_iterable(chunk)), batch_size, forward))
             for windows in chunk:
-                yield self.postprocess(list(islice(results, len(windows))), **postprocess)
+                yield self.postprocess(list(islice(results, len(windows))), windows, **postprocess)
 
     def _chunks(
         self, inputs: Iterable[Any], size: int, preprocess: dict[str, Any]

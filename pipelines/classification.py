@@ -77,5 +77,7 @@ class RelationClassificationPipeline(RelationPipeline):
                     result["graph"] = graphs[index]
         return rankings if top_k else [best for best, *_ in rankings]
 
-    def postprocess(self, results: list[Any], all_pairs: bool = False) -> Any:
+    def postprocess(
+        self, results: list[Any], windows: list[ClassificationWindow], all_pairs: bool = False
+    ) -> Any:
         return results[0] if results and not all_pairs else results

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from itertools import chain
 from typing import Any
 
+from ..processing.excerpts import Triples
 from ..processing.iped import ExtractionWindow
 from ..processing.rows import Triple
 from .base import RelationPipeline
@@ -46,9 +47,12 @@ class TripleExtractionPipeline(RelationPipeline):
         return self.processor.read(outputs, windows)
 
     def postprocess(
-        self, found: list[list[Triple]], relations: Collection[str] | None = None
-    ) -> list[Triple]:
-        triples = chain.from_iterable(found)
-        return [
-            triple for triple in triples if relations is None or triple["relation"] in relations
-        ]
+        self,
+        found: list[list[Triple]],
+        windows: list[ExtractionWindow],
+        relations: Collection[str] | None = None,
+    ) -> Triples:
+        every = chain.from_iterable(found)
+        triples = Triples(t for t in every if relations is None or t["relation"] in relations)
+        triples.text = windows[0].text if triples else ""
+        return triples

@@ -1,7 +1,10 @@
 """Small labelled texts, and a tiny encoder that can learn them."""
 
+import os
 import re
 import string
+import subprocess
+import sys
 
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
@@ -9,6 +12,8 @@ from transformers import BertConfig, BertModel, BertTokenizer
 from triplekit import (
     IPEDForTripleExtraction,
     IPEDProcessor,
+    PGLNetForRelationClassification,
+    PGLNetProcessor,
     RelationTrainer,
     RelationTrainingArguments,
 )
@@ -64,6 +69,25 @@ ROWS = [
 LABELS = ["born in", "based in", "sued", "bought"]
 
 
+def pair(text, head, tail, label):
+    """A classification row, with a tree in which every word hangs from the second."""
+    words = [{"start": m.start(), "end": m.end()} for m in re.finditer(r"\w+|\S", text)]
+    heads = [0 if index == 1 else 2 for index in range(len(words))]
+    entities = [entity(text, head), entity(text, tail)]
+    return {"text": text, "entities": entities, "label": label, "words": words, "heads": heads}
+
+
+SUED = "<e1>Orbis</e1> sued <e2>Kestrel</e2>."
+PAIRS = [
+    pair("Orbis sued Kestrel.", "Orbis", "Kestrel", "sued(e1,e2)"),
+    pair("Nova was sued by Vesta.", "Nova", "Vesta", "sued(e2,e1)"),
+    pair("Ada Quill was born in Warsaw.", "Ada Quill", "Warsaw", "born(e1,e2)"),
+    pair("In Tartu, Zoë was born.", "Tartu", "Zoë", "born(e2,e1)"),
+    pair("Orbis and Nova opened a lab.", "Orbis", "Nova", "Other"),
+]
+CLASSES = sorted({each["label"] for each in PAIRS})
+
+
 def save_encoder(folder, dropout=0.0):
     words = sorted({word for each in ROWS for word in re.findall("[a-z]+", each["text"].lower())})
     characters = string.ascii_lowercase + string.digits
@@ -98,6 +122,20 @@ def new_extractor(encoder, preset="default", **settings):
     return model, IPEDProcessor.from_encoder(encoder, LABELS)
 
 
+def new_classifier(encoder, preset="default", **settings):
+    torch.manual_seed(0)
+    settings = {"head_size": 48, "dropout": 0.0} | settings
+    model = PGLNetForRelationClassification.from_encoder(encoder, CLASSES, preset, **settings)
+    return model, PGLNetProcessor.from_encoder(encoder, CLASSES)
+
+
+# For each task: how to make a tiny model, and the rows that it can learn.
+FAMILIES = {
+    "triple-extraction": (new_extractor, ROWS),
+    "relation-classification": (new_classifier, PAIRS),
+}
+
+
 def new_trainer(model, processor, rows, folder, dev=None, callbacks=None, **settings):
     defaults = {
         "learning_rate": 3e-3,
@@ -115,3 +153,18 @@ def new_trainer(model, processor, rows, folder, dev=None, callbacks=None, **sett
         eval_dataset=dev,
         callbacks=callbacks,
     )
+
+
+def python(program, folder, without_package=False, **environment):
+    """What a program prints in a process of its own."""
+    block = "import sys; sys.modules['triplekit'] = None\n" * without_package
+    result = subprocess.run(
+        [sys.executable, "-c", block + program],
+        cwd=folder,
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout

@@ -1,4 +1,3 @@
-import io
 import json
 import subprocess
 import sys
@@ -6,27 +5,7 @@ import sys
 import pytest
 from samples import BORN, FILLER, ROWS, named, placed
 
-from triplekit_cli.main import main
-
 TINY = ["--set", "head_size=64", "--set", "dropout=0", "--learning-rate", "3e-3"]
-
-
-@pytest.fixture
-def command(capsys, monkeypatch, tmp_path):
-    """Runs the command in a scratch folder that holds `rows.jsonl`."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "rows.jsonl").write_text("".join(json.dumps(each) + "\n" for each in ROWS))
-
-    def run(*args, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        capsys.readouterr()
-        try:
-            status = main(args)
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_help_imports_nothing_slow(tmp_path):

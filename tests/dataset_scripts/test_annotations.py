@@ -4,7 +4,7 @@ import pytest
 from samples import ROWS, placed
 
 from triplekit import load_annotations
-from triplekit.dataset_scripts.redocred import sentence_rows
+from triplekit.dataset_scripts.docred import sentence_rows
 from triplekit.dataset_scripts.splits import cut_dev
 
 
@@ -36,8 +36,8 @@ def with_head(head):
     ("line", "message"),
     [
         ("{", "not valid JSON"),
-        ("[" * 100_000, "nested too deeply"),
-        ("7", "a row must be an object"),
+        ('{"a":' + "[" * 100_000, "nested too deeply"),
+        ("7", "a record must be an object"),
         ('{"text": "a"}', "'triples' is missing"),
         ('{"text": null, "triples": []}', "'text' must be a string"),
         (with_head({"start": 1, "end": 9}), "not in the text"),
@@ -63,7 +63,8 @@ def test_the_cut_dev_set_shares_no_text_with_train(tmp_path):
     rows = [{"text": f"text {index % 50}", "triples": []} for index in range(150)]
     splits = cut_dev(load_annotations(write(tmp_path / "f", rows)))
     assert (len(splits["train"]), len(splits["validation"])) == (135, 15)
-    assert not set(splits["train"]["text"]) & set(splits["validation"]["text"])
+    train, dev = ({each["text"] for each in rows} for rows in splits.values())
+    assert not train & dev
 
 
 def test_a_document_gives_the_facts_within_each_sentence_at_first_mentions():

@@ -31,7 +31,7 @@ def test_a_folder_gives_the_splits_that_it_has_with_nothing_dropped(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [('[\n{"text": }]', "test.json, line 2"), ('[{"text": "a"}]', "record 1.*triple_list")],
+    [('[\n{"text": }]', "test.json, line 2"), ('[{"text": "a"}]', "line 1.*triple_list")],
 )
 def test_a_malformed_file_is_named(tmp_path, content, message):
     (tmp_path / "test.json").write_text(content)

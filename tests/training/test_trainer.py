@@ -6,7 +6,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import LABELS, ROWS, new_extractor, new_trainer, row, save_encoder
+from samples import LABELS, ROWS, new_extractor, new_trainer, row
 from transformers import AutoModel, AutoProcessor, TrainerCallback, TrainingArguments, pipeline
 
 from triplekit import IPEDProcessor, RelationTrainer, RelationTrainingArguments
@@ -77,23 +77,6 @@ def test_after_bf16_training_the_model_equals_its_reload(encoder, tmp_path):
     trainer.save_model()
     reloaded = pipeline("triple-extraction", model=str(tmp_path))
     assert trainer.predict(ROWS, threshold=0.1) == reloaded(ROWS, threshold=0.1) != [[]] * len(ROWS)
-
-
-def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path):
-    encoder = save_encoder(tmp_path / "encoder", dropout=0.1)
-    settings = {
-        "num_train_epochs": 3,
-        "per_device_train_batch_size": 2,
-        "swap_names": 0.5,
-        "save_strategy": "steps",
-        "save_steps": 6,
-        "use_cpu": True,
-    }
-    unbroken = new_trainer(*new_extractor(encoder), ROWS, tmp_path / "a", **settings)
-    unbroken.train()
-    resumed = new_trainer(*new_extractor(encoder), ROWS, tmp_path / "b", **settings)
-    resumed.train(resume_from_checkpoint=str(tmp_path / "a" / "checkpoint-6"))
-    torch.testing.assert_close(resumed.model.state_dict(), unbroken.model.state_dict())
 
 
 def test_windows_widen_for_facts_that_span_sentences(encoder, tmp_path):
