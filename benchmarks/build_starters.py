@@ -63,11 +63,13 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
     teacher = train(model, processor, full, dev, work_dir / "first", FIRST)
 
     if not (cache := work_dir / "completed.json").exists():
-        with torch.autocast(model.device.type, torch.bfloat16, enabled=teacher.args.bf16):
+        with torch.autocast(model.device.type, torch.bfloat16, enabled=bool(teacher.args.bf16)):
             cache.write_text(json.dumps(completed(corpora.partly_labelled(), teacher)))
     others = json.loads(cache.read_bytes())
 
-    model.config.encoder_config.attention_probs_dropout_prob = 0.0  # it bars the fast CPU kernel
+    model.config.encoder_config.attention_probs_dropout_prob = (
+        0.0  # with this much data, not needed
+    )
     model = model.adapted(corpora.relations(), relations=corpora.relations())
     model.config.provenance |= {
         "license": "cc-by-sa-4.0",

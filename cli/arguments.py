@@ -127,7 +127,12 @@ def _export(parser: ArgumentParser) -> None:
         help=".ttl, .jsonld, .graphml, .cypher, .csv or .html; for Label Studio, "
         ".json for the tasks and .xml for the labelling interface",
     )
-    add("--aliases", type=Path, metavar="FILE", help="CSV with the columns alias and name")
+    add(
+        "--aliases",
+        type=Path,
+        metavar="FILE",
+        help="CSV with the columns alias and name, in --encoding",
+    )
     add("--model", help="the model whose inverses and Wikidata ids hold (default: the starter)")
     add("--overwrite", action="store_true", help="replace FILE if it exists")
 

@@ -21,13 +21,13 @@ def run(args: Namespace) -> int:
     return run_corpus(args, load, by_line=True, json_rows=True)
 
 
-def _classified(classify: Any, rows: list[Row]) -> list[Row | Exception]:
+def _classified(classify: Any, rows: list[Row]) -> list[Row]:
     """A row that is refused loses no other: the rows are halved until it stands alone."""
     try:
         results = classify(rows)
     except (TypeError, ValueError) as error:
         if len(rows) == 1:
-            return [ValueError(f"{rows[0]['id']}: {error.__cause__ or error}")]
+            return [rows[0] | {"error": str(error.__cause__ or error)}]
         middle = len(rows) // 2
         return _classified(classify, rows[:middle]) + _classified(classify, rows[middle:])
     return [

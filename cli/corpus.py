@@ -1,10 +1,12 @@
 """Running a pipeline over any number of documents: streamed, shared out, in order, resumable."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from os.path import samestat
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,9 +20,9 @@ from .models import processes
 
 CHUNK_CHARACTERS = 200_000  # for each process
 LEAST_ROW_CHARACTERS = 50
-DECIDING = "model threshold relations top_k all_pairs graph parser backend"
+DECIDING = "model threshold relations top_k all_pairs graph parser"
 
-Annotate = Callable[[list[Row]], list[Row | Exception]]
+Annotate = Callable[[list[Row]], list[Row]]
 
 
 def run_corpus(args: Namespace, load: Callable[[], Annotate], **reading: bool) -> int:
@@ -48,9 +50,9 @@ def run_corpus(args: Namespace, load: Callable[[], Annotate], **reading: bool) -
             with state.split_between_processes(chunk) as share:
                 results = gather_object(annotate(share))
             for result in results:
-                if isinstance(result, Exception):
-                    fail(result)
-                elif output:
+                if "error" in result:
+                    fail(ValueError(f"{result['id']}: {result['error']}"))
+                if output:
                     output.write(json_line(result))
             if output:
                 output.flush()
@@ -72,6 +74,11 @@ def _files(args: Namespace, speaks: bool) -> list[str]:
         files, others = (
             [n for n in each if Path(n).resolve() not in own] for each in (files, others)
         )
+    with suppress(OSError):  # `extract . > rows.jsonl` must not read what it writes
+        redirected = os.fstat(sys.stdout.fileno())
+        files = [
+            n for n in files if not (Path(n).is_file() and samestat(Path(n).stat(), redirected))
+        ]
     if not any(name == "-" or Path(name).exists() for name in files):
         if files:
             raise FileNotFoundError(f"{files[0]}: No such file or directory")
@@ -109,15 +116,11 @@ def _skip(rows: Iterator[Row], written: Iterable[bytes], output: Path) -> tuple[
     """Move `rows` past those that are written, and return their number and their bytes."""
     count = size = 0
     for count, line in enumerate(written, start=1):
-        # A document that was refused has no line, so the search may pass over some.
-        if not any(line.startswith(json_line(_identity(row))[:-2]) for row in rows):
-            raise ValueError(f"{output}, line {count}: this row is not of this input.")
+        row = next(rows, None)
+        if row is None or not line.startswith(json_line({k: row[k] for k in ("id", "text")})[:-2]):
+            raise ValueError(f"{output}, line {count}: the input has changed. Use --overwrite.")
         size += len(line)
     return count, size
-
-
-def _identity(row: Row) -> Row:
-    return {"id": row["id"], "text": row["text"]}
 
 
 @contextmanager

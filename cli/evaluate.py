@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from triplekit.training.errors import mistakes_by_kind
+from triplekit.training.inspection import count_labels
 from triplekit.training.invented_names import replace_names
 from triplekit.training.protocols import Protocol, bootstrap_interval, protocol_for
 
@@ -26,18 +27,26 @@ def run(args: Namespace) -> None:
     split = (args.split or "test") if is_benchmark(args) else "train"
     protocol = protocol_for(data.task, split_of(args, data, split))
     rows = [row | {"heads": None} if args.no_trees else row for row in data.splits[split]]
-    rows = replace_names(rows) if args.replace_names else rows
+    name = f"{args.data} {split}" if is_benchmark(args) else args.data
+    if args.replace_names:
+        given, rows = rows, replace_names(rows)
+        changed = sum(old["text"] != new["text"] for old, new in zip(given, rows, strict=True))
+        name += f", with names replaced in {changed} rows"
 
     extracts = data.task == "triple-extraction"
     if args.parser if extracts else args.threshold is not None:
         raise ValueError(f"{'--parser' if extracts else '--threshold'} is not for {data.task}.")
-    predict = load_pipeline(args, data.task, threshold=args.threshold, parser=args.parser)
+    parser = False if args.no_trees and not extracts else args.parser
+    predict = load_pipeline(args, data.task, threshold=args.threshold, parser=parser)
+    counts = count_labels(rows)
+    if unknown := sorted(counts.keys() - predict.model.config.labels):
+        lost = f"{sum(counts[label] for label in unknown)} of {counts.total()} gold relations"
+        print(f"{lost} have labels that the model lacks: {unknown[:10]}.", file=sys.stderr)
     results = predict(rows)
     if args.predictions:
         args.predictions.parent.mkdir(parents=True, exist_ok=True)
         args.predictions.write_bytes(b"".join(map(json_line, map(_predicted, rows, results))))
 
-    name = f"{args.data} {split}" if is_benchmark(args) else args.data
     scores = {"data": name, "rows": len(rows), "protocol": protocol.description}
     if extracts:
         own = predict.model.config.threshold

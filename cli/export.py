@@ -2,6 +2,7 @@
 
 import gc
 import io
+import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -15,27 +16,29 @@ from triplekit.dataset_scripts.tables import read_table
 from triplekit.graph.exports import WRITERS, export_graph
 from triplekit.graph.merging import build_graph
 from triplekit.graph.names import normalise
+from triplekit.processing.words import well_formed
 from triplekit.registration import FAMILIES
 
 from .models import read_config
 
-FOR_LABEL_STUDIO = {".json": label_studio.write_tasks, ".xml": label_studio.write_interface}
-
 
 def run(args: Namespace) -> None:
     """Write the rows' graph, or the rows themselves for Label Studio."""
-    suffix, known = args.output.suffix.lower(), [*WRITERS, *FOR_LABEL_STUDIO]
+    suffix, known = args.output.suffix.lower(), [*WRITERS, ".json", ".xml"]
     if suffix not in known:
         raise ValueError(f"{args.output} must end in one of {', '.join(known)}.")
     if args.output.exists() and not args.overwrite:
         raise ValueError(f"{args.output} exists. Add --overwrite.")
-    rows = _rows(args.rows, args.encoding)
-    if suffix in FOR_LABEL_STUDIO:
+    rows = _rows(args.rows)
+    config = read_config(args.model or str(FAMILIES["triple-extraction"].starter))
+    if suffix not in WRITERS:
         with files.replacing(args.output) as draft:
-            FOR_LABEL_STUDIO[suffix](rows, draft)
+            if suffix == ".json":
+                label_studio.write_tasks(rows, draft)
+            else:
+                label_studio.write_interface(rows, config.labels if args.model else [], draft)
         return
 
-    config = read_config(args.model or str(FAMILIES["triple-extraction"].starter))
     aliases = args.aliases and _aliases(args.aliases, args.encoding)
     gc.disable()  # millions of objects and no cycle: the collector would take a third of the time
     try:
@@ -48,17 +51,23 @@ def run(args: Namespace) -> None:
         print(f"{count} triples {reason}, and are left out.", file=sys.stderr)
 
 
-def _rows(name: str, encoding: str) -> Iterator[dict[str, Any]]:
+def _rows(name: str) -> Iterator[dict[str, Any]]:
     """The checked rows, with their ids and scores."""
-    with files.open_text(name, encoding) as stream:
+    with files.open_text(name) as stream:
         for number, line in files.read_lines(stream, name):
             for _, record in files.parse_records(line, name, number):
                 with files.record_at(name, number):
-                    (row,) = read_extraction(record, note=bool)
-                    place_entities(row, note=bool)
+                    if "\\ud" in line:  # half an emoji cannot be written to any format
+                        record = json.loads(well_formed(json.dumps(record, ensure_ascii=False)))
+                    (row,) = read_extraction(record, _unremarkable)
+                    place_entities(row, _unremarkable)
                     for triple, given in zip(row["triples"], record["triples"], strict=True):
                         triple["score"] = _score(given.get("score"))
                 yield row | {"id": record.get("id")}
+
+
+def _unremarkable(note: str) -> None:
+    """An entity that its text lacks is still a node, so nothing is lost."""
 
 
 def _score(given: Any) -> float:

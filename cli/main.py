@@ -21,8 +21,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
-    except (OSError, ValueError) as error:
-        if args.debug:
+    except Exception as error:
+        from huggingface_hub.utils import httpx
+
+        if args.debug or not isinstance(error, OSError | ValueError | httpx.TransportError):
             raise
         report(error)
         return 1

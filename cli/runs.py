@@ -11,10 +11,12 @@ from typing import Any
 from triplekit.training.checkpoints import holds_model
 
 from .arguments import build_parser
+from .data import is_benchmark
 from .models import processes
 
 # Options that change no weight, or that only say where things lie.
 INCIDENTAL = {"output", "data_dir", "push_to_hub", "public", "resume", "overwrite", "debug"}
+PATHS = {"dev", "model", "encoder", "parser"}
 
 
 def check_output(args: Namespace) -> None:
@@ -36,9 +38,8 @@ def begin(args: Namespace, *splits: Any) -> None:
     for rows in splits:
         for row in rows:
             digest.update(json.dumps(row | {"source": None}).encode())
-    run = (
-        f"{command_line(args)}\n{processes().num_processes} processes, rows {digest.hexdigest()}\n"
-    )
+    count = processes().num_processes
+    run = f"{command_line(args, public=False)}\n{count} processes, rows {digest.hexdigest()}\n"
     path = _run_file(args)
     if args.resume and path.exists() and path.read_text(encoding="utf-8") not in ("", run):
         raise ValueError(f"The run in {args.output} had other options or rows: see {path}.")
@@ -58,25 +59,28 @@ def finish(args: Namespace) -> None:
 
 def checkpoints_of(args: Namespace) -> Path:
     """Where the run keeps its checkpoints until it is done."""
-    return args.output / "checkpoints"
+    return args.output / "triplekit-checkpoints"
 
 
-def command_line(args: Namespace) -> str:
-    """The command with the options that differ from their defaults, and with no local path."""
+def command_line(args: Namespace, public: bool = True) -> str:
+    """The command with the options that differ from their defaults. A public one has no path."""
+
+    def shown(name: str) -> str:
+        value = str(vars(args)[name])
+        may_be_path = name in PATHS or (name == "data" and not is_benchmark(args))
+        return (
+            name.upper() if public and may_be_path and Path(value).expanduser().exists() else value
+        )
+
     defaults = vars(build_parser().parse_args(["train", args.data, "--output", "."]))
-    words = ["triplekit", "train", _public(args.data, "DATA"), "--output", "model"]
+    words = ["triplekit", "train", shown("data"), "--output", "model"]
     for name, value in vars(args).items():
         option = f"--{name.replace('_', '-')}"
         if name == "set":
             words += [word for key, setting in value for word in (option, f"{key}={setting}")]
         elif name not in INCIDENTAL and value != defaults[name]:
-            words += [option] if value is True else [option, _public(value, name.upper())]
+            words += [option] if value is True else [option, shown(name)]
     return shlex.join(words)
-
-
-def _public(value: Any, placeholder: str) -> str:
-    is_path = isinstance(value, str) and Path(value).expanduser().exists()
-    return placeholder if is_path else str(value)
 
 
 def _run_file(args: Namespace) -> Path:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 from typing import Any
 
-from huggingface_hub import create_repo
+from huggingface_hub import HfApi
 from transformers import set_seed
 
 from triplekit import RelationTrainer, RelationTrainingArguments
@@ -24,6 +24,7 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 USUAL_ROWS, USUAL_EPOCHS, FEWEST_EPOCHS, FEWEST_STEPS = 5000, 10, 2, 150
 STEPS_BETWEEN_CHECKPOINTS = 50, 2000
+LONG_SENTENCE = 200  # characters
 FEW_ROWS, REFIT_STEPS = 300, 100  # so few rows cannot spare their dev set
 
 
@@ -34,11 +35,12 @@ def run(args: Namespace) -> None:
     given = split_of(args, data, "train")
     splits = data.splits if "validation" in data.splits else cut_dev(given)
     train, dev = splits["train"], splits["validation"]
-    refits = len(train) < len(given) < FEW_ROWS
+    size = _count_sentences(train)
+    refits = len(train) < len(given) and size < FEW_ROWS
     set_seed(args.seed)
     model, processor = _starting_point(args, data, given if refits else train)
     if args.push_to_hub:  # a missing token shows now, and not when the work is done
-        create_repo(args.push_to_hub, private=not args.public, exist_ok=True)
+        HfApi().create_repo(args.push_to_hub, private=not args.public, exist_ok=True)
     if processes().is_main_process:
         counts = summary({"train": train, "validation": dev})
         print(f"Layout: {data.layout}.", *data.notes, *counts, sep="\n", file=sys.stderr)
@@ -54,11 +56,14 @@ def run(args: Namespace) -> None:
             trainer.train(resume_from_checkpoint=True)
         return trainer
 
-    trainer = fit(train, dev, **_schedule(args, len(train)))
+    trainer = fit(train, dev, **_schedule(args, size))
     scored = model.config.provenance.get("scores", {}).get("validation", {"metrics": {}})
     if refits:
+        names = "threshold", "score_scale", "score_shift"
+        tuned = {name: value for name, value in vars(model.config).items() if name in names}
         folder = str(runs.checkpoints_of(args) / "refit")
         trainer = fit(given, None, output_dir=folder, max_steps=REFIT_STEPS, save_strategy="no")
+        model.config.update(tuned)
         model.config.provenance["scores"] = {"validation, before it was trained on": scored}
     model.config.provenance["command"] = runs.command_line(args)
     trainer.save_model(str(args.output))
@@ -74,6 +79,7 @@ def run(args: Namespace) -> None:
 def _starting_point(args: Namespace, data: Data, rows: Any) -> tuple[Any, Any]:
     """The model and the processor, for the labels of `rows`."""
     family, labels, settings = FAMILIES[data.task], sorted(count_labels(rows)), dict(args.set)
+    family.model.config_class.checked(settings)
     if not labels:
         raise ValueError(f"The training rows of {args.data} hold no triple.")
     options = {}
@@ -94,6 +100,11 @@ def _starting_point(args: Namespace, data: Data, rows: Any) -> tuple[Any, Any]:
     source = args.model or family.starter
     model = family.model.from_pretrained(source).adapted(labels, **settings)
     return model, family.processor.from_pretrained(source, **options)
+
+
+def _count_sentences(rows: Any) -> int:
+    """About how many examples the rows give. One row to extract from may be a whole document."""
+    return sum(len(row["text"]) // LONG_SENTENCE or 1 if "triples" in row else 1 for row in rows)
 
 
 def _schedule(args: Namespace, num_rows: int) -> dict[str, Any]:

@@ -59,11 +59,23 @@ class RelationConfig(PreTrainedConfig):
         """Build the config that `presets` names, with `settings` on top."""
         if preset not in cls.presets:
             raise ValueError(f"Unknown preset {preset!r}. Choose from {', '.join(cls.presets)}.")
-        return cls(**cls.presets[preset] | cls._checked(settings))
+        return cls(**cls.presets[preset] | cls.checked(settings))
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """The Auto classes apply other labels here, so the saved ones are noted for the model."""
+        if (labels := kwargs.pop("labels", None)) is not None:
+            kwargs["id2label"] = dict(enumerate(labels))
+        result = super().from_dict(config_dict, **kwargs)
+        if "id2label" in kwargs:
+            config = result[0] if isinstance(result, tuple) else result
+            config.id2label = {int(index): label for index, label in config.id2label.items()}
+            config._saved_id2label = config_dict["id2label"]
+        return result
 
     def changed(self, **settings: Any) -> Self:
         """A copy with other settings."""
-        return type(self)(**super().to_dict() | self._checked(settings))
+        return type(self)(**self.to_dict() | self.checked(settings))
 
     def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
         """Save the config, the model card, and the code that loads them without the package."""
@@ -75,7 +87,8 @@ class RelationConfig(PreTrainedConfig):
         config, model, processor, pipeline = (
             shipped_name(self.model_type, each.rpartition(".")[2]) for each in self.classes
         )
-        return super().to_dict() | {
+        settings = {k: v for k, v in super().to_dict().items() if k != "_saved_id2label"}
+        return settings | {
             "auto_map": {"AutoConfig": config, "AutoModel": model, "AutoProcessor": processor},
             "custom_pipelines": {
                 self.task: {"impl": pipeline, "pt": ["AutoModel"], "type": "text"}
@@ -83,7 +96,8 @@ class RelationConfig(PreTrainedConfig):
         }
 
     @classmethod
-    def _checked(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def checked(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """The settings, if this config has them all and their values are of the right kind."""
         kinds = {field.name: field.type for field in fields(cls)}
         for name, value in settings.items():
             if name not in kinds:

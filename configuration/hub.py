@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from huggingface_hub import CommitInfo, HfApi
-from huggingface_hub.errors import EntryNotFoundError
+from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from .card import write_card
 
@@ -37,7 +37,7 @@ class Publishable:
         with TemporaryDirectory() as folder:
             self.save_pretrained(folder, **save_options)
             if config := getattr(getattr(self, "model", self), "config", None):
-                with suppress(EntryNotFoundError):
+                with suppress(RemoteEntryNotFoundError):
                     card = api.hf_hub_download(repo_id, "README.md", revision=revision)
                     shutil.copyfile(card, Path(folder, "README.md"))
                 write_card(Path(folder), config, repo_id)

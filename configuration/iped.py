@@ -88,7 +88,7 @@ class IPEDConfig(RelationConfig):
             self.relations = {r: info for r, info in self.relations.items() if r in self.label2id}
         if self.denoiser not in ("chained", "parallel"):
             raise ValueError(f"denoiser must be 'chained' or 'parallel', not {self.denoiser!r}.")
-        if self.head_size % (2 * self.num_attention_heads):
+        if self.num_attention_heads < 1 or self.head_size % (2 * self.num_attention_heads):
             raise ValueError("head_size must be a multiple of twice num_attention_heads.")
         if not 1 <= self.sampling_steps <= self.num_timesteps:
             raise ValueError("sampling_steps must lie between 1 and num_timesteps.")

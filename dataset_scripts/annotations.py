@@ -51,7 +51,7 @@ def load_annotations(
     Args:
         path: A file, a folder or a ZIP archive.
         task: `"triple-extraction"` or `"relation-classification"`. By default the first, unless
-            the file holds the project's own classification rows or tagged texts.
+            the file holds the project's own classification rows, or is a table of tagged texts.
         format: One of `LAYOUTS`. By default it is recognised.
         encoding: The encoding of the files.
     """
@@ -81,7 +81,7 @@ def read_annotations(
                 name = format or recognise(file, content)
                 result.layouts.add(name)
                 for row in _read_file(file, content, name, encoding, result):
-                    _add(row, result.rows, by_text if LAYOUTS[name].repeats_texts else {})
+                    _add(row, result, by_text if LAYOUTS[name].repeats_texts else {})
     if not result.rows:
         raise ValueError(" ".join([f"{path} holds no labelled rows.", *result.report()]))
     return result
@@ -118,9 +118,13 @@ def _read_file(
                     yield converted | {"source": source}
 
 
-def _add(row: dict[str, Any], rows: list[Any], by_text: dict[str, Any]) -> None:
+def _add(row: dict[str, Any], result: Annotations, by_text: dict[str, Any]) -> None:
     """Add the row, or its triples to the row that already has its text."""
-    if "triples" in row and (known := by_text.setdefault(row["text"], row)) is not row:
-        known["triples"] += row["triples"]
-    else:
-        rows.append(row)
+    if "triples" not in row or (known := by_text.setdefault(row["text"], row)) is row:
+        result.rows.append(row)
+        return
+    for triple in row["triples"]:
+        if triple in known["triples"]:
+            result.note(row["source"], "triples that repeat an earlier one are read once")
+        else:
+            known["triples"].append(triple)

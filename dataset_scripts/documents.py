@@ -14,14 +14,15 @@ from .tables import column_key, read_table
 TEXTS, MARKDOWN = (".txt", ".text"), (".md", ".markdown")
 TABLES, JSON_LINES = (".csv", ".tsv"), (".jsonl", ".ndjson")
 MAX_DOCUMENT_CHARACTERS = 100_000_000
+DEFAULT_ID = "id"
 
 Row = dict[str, Any]
 
 _MARKUP = re.compile(
     r"""
     \A---\r?\n (?s:.{0,5000}?) \n---  # front matter
-    | ^(```|~~~) (?s:.*?) (?:^\1|\Z)  # code
-    | <!-- (?s:.*?) (?:-->|\Z)
+    | ^[ \t]* (```|~~~) [^`\n]*\n (?s:.*?) (?:^[ \t]*\1|\Z)  # code
+    | (?<!`) <!-- (?s:.{0,5000}?) -->
     | </?[A-Za-z][^<>\n]{0,500}>
     | !\[ [^\[\]\n]* \] \( [^\s)]{0,2000} \)  # an image
     | \] \( [^\s)]{0,2000} \)?\)      # a link's target
@@ -47,7 +48,7 @@ class DocumentReader:
 
     on_error: Callable[[Exception], None]
     text_column: str = "text"
-    id_column: str = "id"
+    id_column: str = DEFAULT_ID
     encoding: str = DEFAULT_ENCODING
     by_line: bool = False
     json_rows: bool = False
@@ -86,6 +87,8 @@ class DocumentReader:
         contents = (line for _, line in lines)
         for number, row in read_table(contents, name, lambda keys: text in keys, wanted):
             cells = dict(row)
+            if key not in cells and self.id_column != DEFAULT_ID:
+                raise ValueError(f"{name} has no column {self.id_column!r}.")
             yield {"id": cells.get(key) or f"{name}:{number}", "text": cells[text]}
 
     def _json_lines(self, lines: Iterable[tuple[int, str]], name: str) -> Iterator[Row]:
@@ -99,14 +102,17 @@ class DocumentReader:
         with record_at(name, number):
             if not isinstance(text := record[self.text_column], str):
                 raise TypeError(f"{self.text_column!r} is {json.dumps(text):.60}, and no text.")
-        given = record.get(self.id_column)
+            given = (
+                record.get(DEFAULT_ID) if self.id_column == DEFAULT_ID else record[self.id_column]
+            )
         extras = {key: record[key] for key in ("entities", "words", "heads") if key in record}
         return {"id": f"{name}:{number}" if given is None else given, "text": text, **extras}
 
 
 def list_documents(paths: Iterable[str]) -> tuple[list[str], list[str]]:
     """The files to read, and the files in folders that are of no kind that holds text."""
-    files, others = [], []
+    files: list[str] = []
+    others: list[str] = []
     for path in paths:
         if Path(path).is_dir():
             for file in files_in(Path(path)):
@@ -117,10 +123,10 @@ def list_documents(paths: Iterable[str]) -> tuple[list[str], list[str]]:
     return files, others
 
 
-def prose(row: Row) -> str:
+def prose(row: Mapping[str, Any]) -> str:
     """The row's text for the model. Markdown's marks are blanked, so that offsets still hold."""
     text = row["text"]
-    if not str(row["id"]).lower().endswith(MARKDOWN):
+    if not str(row.get("id")).lower().endswith(MARKDOWN):
         return text
     text = _ITEM.sub(lambda mark: "\n" * len(mark[0]), text)  # an item starts a new sentence
     text = _MARKUP.sub(lambda mark: re.sub(r"\S", " ", mark[0]), text)

@@ -15,11 +15,13 @@ def write_tasks(rows: Iterable[Mapping[str, Any]], path: Path) -> None:
     path.write_text(f"[\n{tasks}\n]\n", encoding="utf-8")
 
 
-def write_interface(rows: Iterable[Mapping[str, Any]], path: Path) -> None:
-    """The project's labelling interface, with the relations in the rows."""
+def write_interface(rows: Iterable[Mapping[str, Any]], labels: Iterable[str], path: Path) -> None:
+    """The project's labelling interface, with `labels` and the relations in the rows."""
     view = Element("View")
     relations = SubElement(view, "Relations")
-    for name in sorted({triple["relation"] for row in rows for triple in row["triples"]}):
+    for name in sorted(
+        {triple["relation"] for row in rows for triple in row["triples"]}.union(labels)
+    ):
         SubElement(relations, "Relation", value=name)
     SubElement(SubElement(view, "Labels", name="label", toName="text"), "Label", value=ENTITY)
     SubElement(view, "Text", name="text", value="$text")

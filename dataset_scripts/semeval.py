@@ -48,7 +48,7 @@ def load(variant: str, data_dir: Path | None) -> dict[str, list[Any]]:
         for source in SOURCES:
             source.fetch(folder)
         PARSES.fetch(folder / "parses")
-    splits = {}
+    splits: dict[str, list[Any]] = {}
     for split, path in present_files(folder, SPLIT_FILES).items():
         rows = [row for _, row in read_rows(path, read_text(path))]
         if (parses := folder / "parses" / f"{split}.txt").is_file():

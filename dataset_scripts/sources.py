@@ -1,5 +1,6 @@
 """The files in a folder or an archive."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -33,8 +34,18 @@ def files_at(path: Path) -> Iterator[list[Any]]:
 
 def files_in(folder: Path) -> list[Path]:
     """The visible files in a folder and below it, in order."""
-    inside = sorted(path for path in folder.rglob("*") if not path.is_dir())
-    return [path for path in inside if _is_visible(path.relative_to(folder).parts)]
+
+    def fail(error: OSError) -> None:
+        raise error
+
+    found, seen = [], set()
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        seen.add(Path(parent).resolve())  # a link may lead back
+        folders[:] = [
+            n for n in folders if _is_visible([n]) and Path(parent, n).resolve() not in seen
+        ]
+        found += [Path(parent, name) for name in names if _is_visible([name])]
+    return sorted(found)
 
 
 def _is_visible(parts: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 SPLIT_FILES = {"train": "train.json", "validation": "dev.json", "test": "test.json"}
 DEV_SHARE = 0.1
-MAX_DEV_TEXTS = 2000
+FEWEST_TEXTS, MAX_DEV_TEXTS = 5, 2000
 
 
 def present_files(folder: Path, files: Mapping[str, str], advice: str = "") -> dict[str, Path]:
@@ -22,7 +22,7 @@ def cut_dev(rows: Sequence[Any]) -> dict[str, list[Any]]:
     """Set a fixed tenth of the texts aside as `validation`. The two splits share no text."""
     keys = [text_key(row["text"]) for row in rows]
     distinct = list(dict.fromkeys(keys))
-    count = min(int(len(distinct) * DEV_SHARE), MAX_DEV_TEXTS)
+    count = min(int(len(distinct) * DEV_SHARE) or len(distinct) // FEWEST_TEXTS, MAX_DEV_TEXTS)
     dev = set(random.Random(0).sample(distinct, count))
     splits: dict[str, list[Any]] = {"train": [], "validation": []}
     for key, row in zip(keys, rows, strict=True):

@@ -17,7 +17,7 @@ class Tokens:
     def __init__(self, tokens: Sequence[str]) -> None:
         if not isinstance(tokens, list):
             raise TypeError(f"the tokens must be a list, not {tokens!r:.60}.")
-        tokens = [TREEBANK_BRACKETS.get(token, token) for token in tokens]
+        tokens = [TREEBANK_BRACKETS.get(token) or token for token in tokens]
         self.text = " ".join(tokens)
         self.starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
 

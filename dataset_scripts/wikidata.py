@@ -73,7 +73,9 @@ class Corpora:
         known = {pid: name for pid, (name, _) in described.items()} | MISSING_NAMES
         pids = {fact["r"] for document in self.documents for fact in document["labels"]}
         self.redocred_labels = sorted(known[pid] for pid in pids)
-        self.names = {pid: known[pid] for pid in sorted({*pids, *BEYOND_REDOCRED}, key=known.get)}
+        self.names = {
+            pid: known[pid] for pid in sorted({*pids, *BEYOND_REDOCRED}, key=known.__getitem__)
+        }
 
     def relations(self) -> dict[str, dict[str, Any]]:
         """Each label's Wikidata id, its inverse, and whether it is symmetric."""

@@ -15,6 +15,11 @@ from .merging import Edge, KnowledgeGraph
 from .page import write_page
 from .rdf import write_rdf
 
+CSV_COLUMNS = """
+    head relation tail score document sentence sentence_start
+    stated_relation stated_head_start stated_head_end stated_tail_start stated_tail_end
+"""
+
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CYPHER_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": " "})
@@ -46,14 +51,15 @@ def _write_graphml(graph: KnowledgeGraph, path: Path) -> None:
 
 
 def _write_csv(graph: KnowledgeGraph, path: Path) -> None:
-    """A row an edge. Its best sentence has a column, and `evidence` holds them all."""
+    """A row for each piece of an edge's evidence, since a cell cannot hold any number of them."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
         writer = csv.writer(file)
-        writer.writerow(["head", "relation", "tail", "score", "document", "sentence", "evidence"])
+        writer.writerow(CSV_COLUMNS.split())
         for edge in graph.edges:
-            best = max(edge.evidence, key=lambda each: each.score)
-            names, source = map(_cell, edge[:3]), map(_cell, best[:2])
-            writer.writerow([*names, best.score, *source, _evidence(edge)])
+            fact = list(map(_cell, edge[:3]))
+            for document, sentence, start, head, relation, tail, score in edge.evidence:
+                source = _cell(document), _cell(sentence), start, _cell(relation)
+                writer.writerow([*fact, score, *source, *(head or ("", "")), *(tail or ("", ""))])
 
 
 def _cell(text: str) -> str:

@@ -5,13 +5,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..dataset_scripts.documents import prose
 from ..processing.excerpts import Sentences
 from ..processing.pronouns import is_pronoun
 from ..processing.words import Span
 from .names import long_forms, normalise, tidy
 
-# The Wikidata properties whose tail is a place.
-PLACE_PROPERTIES = {"P17", "P19", "P20", "P27", "P36", "P131", "P150", "P159", "P276", "P551"}
+# The Wikidata properties whose head, or whose tail, is a place or an organisation.
+IMPERSONAL = {
+    "head": {"P6", "P17", "P35", "P36", "P112", "P127", "P131", "P150", "P159", "P169", "P355",
+             "P488", "P571", "P749"},
+    "tail": {"P17", "P19", "P20", "P27", "P36", "P54", "P69", "P102", "P108", "P123", "P131",
+             "P150", "P159", "P176", "P264", "P276", "P355", "P463", "P551", "P749"},
+}  # fmt: skip
 
 
 class Evidence(NamedTuple):
@@ -87,29 +93,30 @@ class _Merger:
         self.edges: dict[tuple[str, str, str], Edge] = {}
 
     def add(self, row: Mapping[str, Any], document: str) -> None:
-        stated = []
+        stated, plain = [], prose(row)
         for triple in row["triples"]:
-            head, tail = tidy(triple["head"]["text"]), tidy(triple["tail"]["text"])
+            head, tail = _mention(triple["head"], plain), _mention(triple["tail"], plain)
             if is_pronoun(head) or is_pronoun(tail) or not (head and tail):
                 self.graph.left_out["have a pronoun or a blank for an entity"] += 1
             else:
                 stated.append((head, tail, triple))
         if not stated:
             return
-        long, sentences = self._long_forms(row["text"], stated), Sentences(row["text"])
+        long, sentences = self._long_forms(plain, stated), Sentences(row["text"])
         for head, tail, triple in stated:
             edge = self._edge(self._node(head, long), triple["relation"], self._node(tail, long))
             edge.evidence.append(_evidence(triple, sentences, document))
 
     def _long_forms(self, text: str, stated: list[Any]) -> dict[str, str]:
         first_seen: dict[str, int] = {}
-        places = set()
+        not_people = set()
         for head, tail, triple in stated:
-            for name, entity in ((head, triple["head"]), (tail, triple["tail"])):
-                first_seen[name] = min(first_seen.get(name, len(text)), entity["start"] or 0)
-            if self.graph.about(triple["relation"], "wikidata_id") in PLACE_PROPERTIES:
-                places.add(tail)
-        return long_forms(text, first_seen, {frozenset(each[:2]) for each in stated}, places)
+            wikidata_id = self.graph.about(triple["relation"], "wikidata_id")
+            for name, side in ((head, "head"), (tail, "tail")):
+                first_seen[name] = min(first_seen.get(name, len(text)), triple[side]["start"] or 0)
+                if wikidata_id in IMPERSONAL[side]:
+                    not_people.add(name)
+        return long_forms(text, first_seen, {frozenset(each[:2]) for each in stated}, not_people)
 
     def _node(self, mention: str, long: Mapping[str, str]) -> str:
         full = (
@@ -127,6 +134,13 @@ class _Merger:
             edge = self.edges[head, relation, tail] = Edge(head, relation, tail, [])
             self.graph.edges.append(edge)
         return edge
+
+
+def _mention(entity: Mapping[str, Any], plain: str) -> str:
+    """An entity's words, without any markup between them."""
+    return tidy(
+        entity["text"] if entity["start"] is None else plain[entity["start"] : entity["end"]]
+    )
 
 
 def _evidence(triple: Mapping[str, Any], sentences: Sentences, document: str) -> Evidence:

@@ -25,7 +25,7 @@ _TWO_NAME_WORDS = regex.compile(r"\b(\p{Lu}[\p{L}\p{M}-]*+)\s++(?=(\p{Lu}[\p{L}\
 _NO_FIRST_NAMES = frozenset(
     """
     a an the in on at by for from with to of as and but or when while after before since then
-    later today yesterday however although because if dr mr mrs ms prof professor
+    later today yesterday however although because if dr prof professor
     """.split()  # noqa: SIM905
 )
 
@@ -46,7 +46,7 @@ def long_forms(
     text: str,
     first_seen: Mapping[str, int],
     related: Collection[frozenset[str]],
-    places: Collection[str],
+    not_people: Collection[str],
 ) -> dict[str, str]:
     """The long form of each short one in a document, such as `Marie Curie` for `Curie`.
 
@@ -54,7 +54,7 @@ def long_forms(
         text: The document.
         first_seen: Its entities' names, and the offset of the first mention of each.
         related: The pairs of names that a triple joins, which are therefore two things.
-        places: The names that a relation shows to be places.
+        not_people: The names that a relation shows to be places or organisations.
     """
     fitting = defaultdict(list)
     for name in first_seen:
@@ -75,14 +75,14 @@ def long_forms(
         and first_seen[long] < first_seen[short]
         and preceding[short] <= set(long.split())
         and frozenset((short, long)) not in related
-        and short not in places
+        and (long.startswith(short) or not (short in not_people or long in not_people))
     }
 
 
-def _short_form(name: str) -> str | None:
-    """A person's last name, or a company's name without its legal form."""
+def _short_form(name: str) -> str:
+    """A person's last name, a company's name without its legal form, or nothing."""
     start, _, last = name.rpartition(" ")
     if last.rstrip(".").lower() in LEGAL_FORMS:
         return start.rstrip(" ,")
     is_full = _FULL_NAME.fullmatch(name) and name.partition(" ")[0].lower() not in QUALIFIERS
-    return last if is_full else None
+    return last if is_full else ""

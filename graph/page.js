@@ -47,11 +47,16 @@ function neighbourhood(among) {
   const centre = touching.reduce((best, own, id) => (own.length > touching[best].length ? id : best), 0);
   const reached = new Set([centre]);
   const near = new Set();
+  const others = among.values();
+  let visited = 1;
   for (const id of reached) {
     for (const edge of touching[id].slice(0, MAX_DRAWN - near.size)) {
       near.add(edge);
       reached.add(edge.from).add(edge.to);
     }
+    // A small island leaves room, so the next one is begun.
+    while (visited === reached.size && near.size < MAX_DRAWN) reached.add(others.next().value.from);
+    visited += 1;
   }
   return [[...near], centre];
 }

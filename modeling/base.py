@@ -57,6 +57,9 @@ class RelationModel(Publishable, PreTrainedModel):
         if id2label := kwargs.pop("id2label", None):
             labels = [id2label[key] for key in sorted(id2label, key=int)]
             kwargs = {k: v for k, v in kwargs.items() if k not in ("label2id", "num_labels")}
+        config: Any = kwargs.get("config")
+        if saved := getattr(config, "_saved_id2label", None):
+            labels, kwargs["config"] = config.labels, config.changed(id2label=saved)
         model = super().from_pretrained(*args, **kwargs | {"use_safetensors": True})
         return model if labels is None else model.adapted(labels)
 

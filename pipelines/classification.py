@@ -1,7 +1,7 @@
 """The `relation-classification` pipeline."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from ..processing.parsing import load_parser
 from ..processing.pglnet import ClassificationWindow
@@ -23,17 +23,19 @@ class RelationClassificationPipeline(RelationPipeline):
 
     Args:
         parser: The spaCy pipeline for texts that bring no tree. By default the model's, if any.
+            `False` turns that off.
     """
 
     def __init__(
-        self, model: Any, processor: Any, parser: str | None = None, **kwargs: Any
+        self, model: Any, processor: Any, parser: str | Literal[False] | None = None, **kwargs: Any
     ) -> None:
         super().__init__(model, processor, **kwargs)
         if parser:
             if self.processor.trees == "unused":
                 raise ValueError("This model was trained without trees, so it can use no parser.")
             load_parser(parser)
-            self.processor.parser = parser
+        if parser is not None:
+            self.processor.parser = parser or None
 
     def _sanitize_parameters(
         self, top_k: Any = ..., all_pairs: bool | None = None, return_graph: bool | None = None

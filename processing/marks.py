@@ -10,6 +10,13 @@ from .words import Span
 _TAG = re.compile(r"<(/?)e(\d{1,2})>", re.IGNORECASE)
 
 
+def locate_entities(row: Mapping[str, Any]) -> tuple[str, list[Span]]:
+    """The row's text with any tags blanked, and its entities' spans."""
+    if row.get("entities") is None:
+        return read_tags(row["text"], keep_offsets=True)
+    return row["text"], read_spans(row["text"], row["entities"], "Entity")
+
+
 def read_tags(text: str, keep_offsets: bool = False) -> tuple[str, list[Span]]:
     """The text without its `<e1>` tags, and the entities' spans, in the order of their numbers.
 
@@ -28,7 +35,7 @@ def read_tags(text: str, keep_offsets: bool = False) -> tuple[str, list[Span]]:
             removed += len(tag[0])
             places[number, closes] = tag.end() - removed
 
-    spans = []
+    spans: list[Span] = []
     for number in sorted({number for number, _ in places}):
         if (number, True) not in places:
             raise ValueError(f"The tag <e{number}> is never closed.")
@@ -42,7 +49,8 @@ def read_spans(text: str, records: Sequence[Any], what: str) -> list[Span]:
     """Spans from `{"start", "end"}` or from pairs, checked against the text."""
     spans = []
     for number, record in enumerate(records, start=1):
-        ends = [record.get("start"), record.get("end")] if isinstance(record, Mapping) else record
+        is_dict = isinstance(record, Mapping)
+        ends: Any = [record.get("start"), record.get("end")] if is_dict else record
         if not (isinstance(ends, Sequence) and len(ends) == 2 and all(map(_is_whole, ends))):
             raise TypeError(f"{what} {number} needs a whole 'start' and 'end', not {record!r:.60}.")
         start, end = map(int, ends)
@@ -50,7 +58,7 @@ def read_spans(text: str, records: Sequence[Any], what: str) -> list[Span]:
             raise ValueError(
                 f"{what} {number}, {start} to {end}, is not in the text's {len(text)} characters."
             )
-        if isinstance(record, Mapping) and record.get("text") not in (None, text[start:end]):
+        if is_dict and record.get("text") not in (None, text[start:end]):
             raise ValueError(
                 f"{what} {number} is {record['text']!r}, but {start} to {end} holds "
                 f"{text[start:end]!r}."

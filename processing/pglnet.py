@@ -4,13 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from .base import Batch, RelationProcessor, Window, pad
-from .marks import read_spans, read_tags
+from .marks import locate_entities, read_spans
 from .parsing import parse
 from .rows import Entity, entity_at
 from .trees import Tree, build_tree, project_heads
@@ -77,15 +78,16 @@ class PGLNetProcessor(RelationProcessor):
         super().__init__(tokenizer, labels, window_size)
         self.split_sentences, self.parser, self.trees = split_sentences, parser, trees
 
+    def to_dict(self) -> dict[str, Any]:
+        """The settings to save. Of a parser's folder, only its name may travel."""
+        return super().to_dict() | {"parser": self.parser and PurePath(self.parser).name}
+
     def windows(
         self, item: str | Mapping[str, Any], all_pairs: bool = False
     ) -> list[ClassificationWindow]:
         """The window for the item's entities, or with `all_pairs` one for each ordered pair."""
         row = self.as_row(item)
-        if row.get("entities") is None:
-            text, spans = read_tags(row["text"], keep_offsets=True)
-        else:
-            text, spans = row["text"], read_spans(row["text"], row["entities"], "Entity")
+        text, spans = locate_entities(row)
         if not (spans or text.strip()) or (all_pairs and len(spans) < 2 and "entities" in row):
             return []
         _check_count(len(spans), MAX_PAIRED_ENTITIES if all_pairs else len(MARKS))

@@ -100,11 +100,13 @@ def hub(monkeypatch, tmp_path):
             monkeypatch.setenv(name, str(value))
         constants = {
             "ENDPOINT": server.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": server.url + "/{repo_id}/resolve/{revision}/{filename}",
             "HF_HUB_OFFLINE": False,
             "HF_HUB_DISABLE_XET": True,
             "HF_HUB_CACHE": str(tmp_path / "hf" / "hub"),
         }
         for name, value in constants.items():
             monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
+        monkeypatch.setattr("transformers.utils.hub._hf_api", None)
         yield server
         server.shutdown()

@@ -47,7 +47,20 @@ def run(encoder, folder, processes, **settings):
             Path(folder, f"{task}.json").write_text(json.dumps(scores | {"results": len(results)}))
 
 
+def check_resume(encoder, folder):
+    """A run that is resumed in the middle of its second epoch ends as an unbroken one does."""
+    new, rows = FAMILIES["triple-extraction"]
+    settings = {"per_device_train_batch_size": 1, "save_strategy": "steps", "save_steps": 6}
+    weights = []
+    for name, checkpoint in (("unbroken", None), ("resumed", f"{folder}/unbroken/checkpoint-6")):
+        trainer = new_trainer(*new(encoder), rows, Path(folder, name), max_steps=10, **settings)
+        trainer.train(checkpoint)
+        weights.append(trainer.model.state_dict())
+    torch.testing.assert_close(*weights)
+
+
 if __name__ == "__main__":
+    check_resume(*sys.argv[1:])
     run(
         *sys.argv[1:],
         processes=2,

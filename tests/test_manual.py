@@ -63,15 +63,13 @@ def test_an_example_runs(arguments, expected, monkeypatch, capsys):
 def test_a_wheel_runs_offline_outside_the_checkout(tmp_path):
     ignored = shutil.ignore_patterns(".*", "build", "runs", "tests", "*.egg-info")
     shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
-    options = (
-        "install --no-deps --no-index --no-build-isolation --no-compile --target site ./source"
-    )
+    options = "install --no-deps --no-index --no-build-isolation --target site ./source"
     python(f"import pip; raise SystemExit(pip.main({options.split()}))", tmp_path)
     program = """
 import triplekit, transformers
 from triplekit_cli import main
 print(triplekit.__file__, main.__file__)
-print(transformers.pipeline("relation-classification")("<e1>Smoke</e1> is caused by <e2>fire</e2>."))
+print(transformers.pipeline("relation-classification")("<e1>Ash</e1> is caused by <e2>fire</e2>."))
 main.main(["extract", "examples/documents", "--output", "rows.jsonl"])
 main.main(["export", "rows.jsonl", "--output", "graph.html"])
 main.main(["inspect", "examples/export.jsonl"])

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..processing.marks import locate_entities
 from ..processing.pglnet import ClassificationWindow, PGLNetProcessor, has_tree
 from ..processing.rows import ClassificationRow, source_of
 from .arguments import RelationTrainingArguments
@@ -23,20 +24,20 @@ class Classification:
     ) -> None:
         self.config, self.processor, self.args = config, processor, args
 
-    def examples(self, rows: Sequence[ClassificationRow]) -> Examples:
+    def examples(self, rows: Sequence[ClassificationRow], dev: Sequence[Any]) -> Examples:
         """The training windows. The processor is told what the model learns of trees."""
         self.processor.trees = self._tree_use(rows)
-        windows = []
-        for number, row in enumerate(rows, start=1):
-            try:
-                windows.append(self._window(row))
-            except (TypeError, ValueError) as error:
-                raise ValueError(f"{source_of(row, number)}: {error}") from error
-        windows += [self._window(row) for row in self._mirrored(rows)]
+        for number, row in enumerate(dev, start=1):  # now, and not an epoch later
+            self._window(
+                row | {"label": self.processor.labels[0]}, f"Dev: {source_of(row, number)}"
+            )
+        windows = [self._window(row, source_of(row, n)) for n, row in enumerate(rows, start=1)]
+        windows += [self._window(row, "A mirrored row") for row in self._mirrored(rows)]
         return Examples(windows, self._drop_tree, self.args.seed)
 
     def reset(self) -> None:
-        """Forget what was tuned for earlier weights, which for a classifier is nothing."""
+        """A classifier has nothing tuned to forget. Its card is told if it needs spaCy."""
+        self.config.provenance["needs_parser"] = bool(self.processor.parser)
 
     def score(
         self,
@@ -48,12 +49,15 @@ class Classification:
         """Score the rows. There is nothing to tune."""
         return protocol.score(predict(rows), rows)
 
-    def _window(self, row: ClassificationRow) -> ClassificationWindow:
-        windows = self.processor.windows(row)
+    def _window(self, row: ClassificationRow, source: str) -> ClassificationWindow:
+        try:
+            windows = self.processor.windows(row)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{source}: {error}") from error
         if not windows or windows[0].label is None:
-            raise ValueError("it needs a text, entities and a label.")
+            raise ValueError(f"{source} needs a text, entities and a label.")
         if (count := len(windows[0].entities)) != self.config.num_entities:
-            raise ValueError(f"it has {count} entities, not {self.config.num_entities}.")
+            raise ValueError(f"{source} has {count} entities, not {self.config.num_entities}.")
         return windows[0]
 
     def _mirrored(self, rows: Sequence[ClassificationRow]) -> list[Any]:
@@ -64,18 +68,21 @@ class Classification:
         opposites = {label: opposite(label) for label in self.processor.labels}
         if all(label == other for label, other in opposites.items()):
             return []
-        return [
-            {**row, "entities": row["entities"][::-1], "label": opposites[row["label"]]}
-            for row in rows
-            if opposites[row["label"]] in opposites
-        ]
+        mirrored = []
+        for row in rows:
+            if (label := opposites[row["label"]]) in opposites:
+                text, entities = locate_entities(row)
+                mirrored.append({**row, "text": text, "entities": entities[::-1], "label": label})
+        return mirrored
 
     def _tree_use(self, rows: Sequence[ClassificationRow]) -> str:
-        parsed = len(rows) if self.processor.parser else sum(map(has_tree, rows))
-        if not parsed or self.config.tree_dropout == 1 or self.config.pruning == "no_graph":
-            logger.info("The model learns without dependency trees.")
-            return "unused"
-        return "required" if parsed == len(rows) and not self.config.tree_dropout else "optional"
+        if self.config.pruning != "no_graph":
+            if not self.config.tree_dropout:
+                return "required"
+            if self.config.tree_dropout < 1 and (self.processor.parser or any(map(has_tree, rows))):
+                return "optional"
+        logger.info("The model learns without dependency trees.")
+        return "unused"
 
     def _drop_tree(self, window: ClassificationWindow, generator: random.Random) -> Any:
         return window.without_tree() if generator.random() < self.config.tree_dropout else window

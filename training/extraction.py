@@ -8,7 +8,7 @@ from typing import Any
 from scipy.special import expit, logit
 
 from ..processing.iped import IPEDProcessor
-from ..processing.rows import ExtractionRow
+from ..processing.rows import ExtractionRow, source_of
 from .arguments import RelationTrainingArguments
 from .calibration import FEWEST_OF_EACH, fit_calibration
 from .ceiling import fit_windows
@@ -31,8 +31,11 @@ class Extraction:
     ) -> None:
         self.config, self.processor, self.args = config, processor, args
 
-    def examples(self, rows: Sequence[ExtractionRow]) -> Examples:
+    def examples(self, rows: Sequence[ExtractionRow], dev: Sequence[ExtractionRow]) -> Examples:
         """The training windows, after saying how many triples they hold."""
+        for number, row in enumerate(chain(rows, dev), start=1):
+            if "triples" not in row:
+                raise ValueError(f"{source_of(row, number)} has no 'triples'.")
         ceiling = fit_windows(self.processor, rows)
         logger.log(logging.WARNING if ceiling.losses else logging.INFO, ceiling.report(failures=3))
         if len(ceiling.losses) == ceiling.total:

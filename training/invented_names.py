@@ -1,5 +1,6 @@
 """Rows with invented names, which show how much of a model's score is memory."""
 
+import calendar
 import random
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +12,8 @@ import regex
 from ..processing.rows import Entity, entity_at
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_LOWER_CASE = regex.compile(r"(?<!\S)\p{Ll}++(?![.@]\w)")  # and no part of an address
+_CALENDAR = {name.lower() for name in (*calendar.month_name, *calendar.day_name)}
 _ONSETS = ["b", "br", "d", "dr", "f", "g", "h", "k", "l", "m", "n", "p", "r", "s", "st", "t", "v"]
 _ENDINGS = ["", "n", "l", "r", "s", "th", "ck", "nd"]
 
@@ -21,8 +24,9 @@ def replace_names(
     """Replace the capitalised words of the entities that `is_name` accepts, throughout each row.
 
     A word that the rows also hold in lower case, such as `University`, is no name and stays.
+    So do months and weekdays.
     """
-    common = {word for row in rows for word in _WORD.findall(row["text"]) if word.islower()}
+    common = {word for row in rows for word in _LOWER_CASE.findall(row["text"])} | _CALENDAR
     generator = random.Random(0)
     replaced = []
     for row in rows:

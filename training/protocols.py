@@ -50,9 +50,9 @@ class LabelProtocol:
     task = "relation-classification"
 
     def score(self, results: Sequence[Any], rows: Rows) -> dict[str, Any]:
-        gold = ([row.get(column) for row in rows] for column in ("label", "single_sentence"))
-        labels = [result["label"] for result in results]
-        return label_metrics.score_labels(self.summary, labels, *gold)
+        found, gold = ([each["label"] for each in side] for side in (results, rows))
+        single = [row.get("single_sentence") for row in rows]
+        return label_metrics.score_labels(self.summary, found, gold, single)
 
     def outcome(self, result: Any, row: Mapping[str, Any]) -> tuple[str, str]:
         return result["label"], row["label"]

@@ -27,21 +27,20 @@ class Examples(Dataset):
 class LengthSampler(Sampler[int]):
     """Shuffles examples into batches of like length, to spend little on padding.
 
-    The stock length sampler draws from the global generator, so a resumed run would differ.
+    The stock length sampler draws from the global generator, so a resumed run would differ. The
+    epoch is asked for, because `set_epoch` does not reach a sampler that is sharded and resumed.
     """
 
-    def __init__(self, examples: Examples, batch_size: int) -> None:
+    def __init__(self, examples: Examples, batch_size: int, epoch: Callable[[], int]) -> None:
         self.sizes = [window.size for window in examples.windows]
-        self.batch_size, self.seed, self.epoch = batch_size, examples.seed, 0
-
-    def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
+        self.batch_size, self.seed, self.epoch = batch_size, examples.seed, epoch
 
     def __len__(self) -> int:
         return len(self.sizes)
 
     def __iter__(self) -> Iterator[int]:
-        generator = random.Random(f"{self.seed} {self.epoch}")
+        epoch = self.epoch()
+        generator = random.Random(f"{self.seed} {epoch}")
         order = generator.sample(range(len(self)), len(self))
         whole = len(order) - len(order) % self.batch_size  # the short batch must come last
         batches = [
@@ -51,7 +50,7 @@ class LengthSampler(Sampler[int]):
         ]
         generator.shuffle(batches)
         for batch in [*batches, order[whole:]]:
-            yield from (index + self.epoch * len(self) for index in batch)
+            yield from (index + epoch * len(self) for index in batch)
 
 
 def _pieces(items: list[int], size: int) -> list[list[int]]:

@@ -49,11 +49,12 @@ class SavingTrainer(Trainer):
         """The checkpoint to go on from. A fresh run takes over a used folder only if asked to."""
         folder = self.args.output_dir
         last = last_whole_checkpoint(folder)
-        used = (last or holds_model(folder)) and not self.state.global_step
+        used = last or holds_model(folder)
         self.accelerator.wait_for_everyone()  # nobody writes before everybody has looked
-        if resume and resume is not True:
-            return str(resume)
-        if resume and last:
+        named = None if isinstance(resume, bool | None) else str(resume)
+        if named and Path(named).resolve().parent == Path(folder).resolve():
+            return named
+        if resume is True and last:
             return last
         if used and not self.args.overwrite_output_dir:
             raise FileExistsError(
@@ -63,7 +64,7 @@ class SavingTrainer(Trainer):
         if self.args.should_save:
             for stale in sort_checkpoints(folder):  # or a later resume might pick one of them
                 shutil.rmtree(stale)
-        return None
+        return named
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         folder = Path(output_dir or self.args.output_dir)

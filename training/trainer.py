@@ -1,6 +1,8 @@
 """A `Trainer` that takes rows of text, and scores them as the pipelines read them."""
 
 import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
@@ -18,7 +20,7 @@ from .protocols import protocol_for
 from .sampling import LengthSampler
 from .saving import SavingTrainer
 
-TASKS = {"triple-extraction": Extraction, "relation-classification": Classification}
+TASKS: dict[str, Any] = {"triple-extraction": Extraction, "relation-classification": Classification}
 INHERITED_FACTS = ("encoder", "license", "credit")
 
 WIDEST_NARROW_ENCODER = 512
@@ -56,10 +58,10 @@ class RelationTrainer(SavingTrainer):
     ) -> None:
         args = _completed(args or RelationTrainingArguments(), model.config, eval_dataset)
         processing_class.labels = model.config.labels
-        self.task: Any = TASKS[model.config.task](model.config, processing_class, args)
+        self.task = TASKS[model.config.task](model.config, processing_class, args)
         self.data_facts = _data_facts(train_dataset or [])
         if train_dataset is not None:
-            train_dataset = self.task.examples(list(train_dataset))
+            train_dataset = self.task.examples(list(train_dataset), eval_dataset or [])
         model.get_input_embeddings().requires_grad_(not args.freeze_embeddings)
         super().__init__(
             model,
@@ -80,7 +82,8 @@ class RelationTrainer(SavingTrainer):
         inherited = {k: v for k, v in (config.provenance or {}).items() if k in INHERITED_FACTS}
         config.provenance = inherited | self.data_facts
         self.task.reset()
-        output = super().train(checkpoint, **kwargs)
+        with self._fastest_attention():
+            output = super().train(checkpoint, **kwargs)
         # Without the autocast that training wraps around it, the model acts as it will once loaded.
         self.accelerator.unwrap_model(self.model_wrapped, keep_fp32_wrapper=False)
         if self.eval_dataset is not None:
@@ -136,6 +139,18 @@ class RelationTrainer(SavingTrainer):
             )
         return self.optimizer
 
+    @contextmanager
+    def _fastest_attention(self) -> Iterator[None]:
+        """On a CPU in bf16, plain attention trains two to five times as fast as torch's kernels."""
+        encoder = self.model.encoder
+        usual = encoder.config._attn_implementation
+        if self.args.bf16 and self.args.device.type == "cpu":
+            encoder.set_attn_implementation("eager")
+        try:
+            yield
+        finally:
+            encoder.set_attn_implementation(usual)
+
     def _score(self, rows: Any, split: str | None, tune: bool) -> dict[str, float]:
         """The scores that are single numbers. Those of a named split are kept for the card."""
         config = self.model.config
@@ -150,7 +165,8 @@ class RelationTrainer(SavingTrainer):
         return scores
 
     def _get_train_sampler(self, train_dataset: Any = None) -> LengthSampler:
-        return LengthSampler(train_dataset or self.train_dataset, self._train_batch_size)
+        examples = train_dataset or self.train_dataset
+        return LengthSampler(examples, self._train_batch_size, lambda: int(self.state.epoch or 0))
 
 
 def _data_facts(rows: Any) -> dict[str, Any]:

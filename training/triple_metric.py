@@ -142,4 +142,4 @@ def as_fact(triple: Any, match: str = "exact") -> Fact:
     head, relation, tail = (part if isinstance(part, str) else part["text"] for part in triple)
     if match == "last_word":
         head, tail = ("".join(entity.split()[-1:]) for entity in (head, tail))
-    return head, relation, tail
+    return head.strip(), relation, tail.strip()  # labelling tools let spaces slip in

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...processing.rows import Entity
 from ..files import read_text, record_at
-from .parts import Note, Record, Rows, browser_spans, linked, triple
+from .parts import Note, Record, Rows, browser_spans, linked, spanned, triple
 
 
 def records(path: Any, content: str, encoding: str) -> Iterator[tuple[int, Record]]:
@@ -26,18 +26,21 @@ def records(path: Any, content: str, encoding: str) -> Iterator[tuple[int, Recor
                 others += 1
             elif key[0] == "R":
                 name, *roles = body.split()
+                roles = sorted(roles) if all(role.startswith("Arg") for role in roles) else roles
                 head, tail = (linked(entities, role.rpartition(":")[2]) for role in roles)
                 relations.append((head, name, tail))
             elif key[0] in "AMN#*":
                 others += key[0] != "#"
             else:
                 raise ValueError(f"{key!r} is no id of brat's.")
-    yield 1, {"text": text, "relations": relations, "others": others}
+    yield 1, {"text": text, "relations": relations, "others": others, "empty": not lines}
 
 
 def read(record: Record, note: Note) -> Rows:
     for _ in range(record["others"]):
         note("events, attributes, normalisations and equivalences are not read")
+    if record["empty"]:
+        note("records with no annotation are read as stating no fact")
     triples = []
     for head, name, tail in record["relations"]:
         if head and tail:
@@ -54,6 +57,10 @@ def _entity(text: str, body: str, name: str) -> Entity | None:
     if len(fragments) > 1:
         whole = browser_spans(text, [(start, end)], [None])[0]
         return whole if whole["text"].split() == name.split() else None
-    if "\r\n" in text and text[start:end] != name == text.replace("\r\n", "\n")[start:end]:
+    if text[start:end] == name:  # else the whole text is searched for another reading
+        return spanned(text, start, end)
+    if text[start - 1 : end - 1] == name:
+        raise ValueError("the offsets are one too high. Does the .txt file have a byte-order mark?")
+    if name == text.replace("\r\n", "\n")[start:end]:
         raise ValueError("the .txt file got Windows line ends after it was labelled. Undo that.")
     return browser_spans(text, [(start, end)], [name or None])[0]

@@ -91,4 +91,4 @@ def _at_or_named(text: str, name: str, span: Any) -> Entity:
     if span is None:
         return named(name)
     entity = spanned(text, *span)
-    return entity if fold(entity["text"]) == fold(name) else spanned(text, *span[:2], name)
+    return entity if fold(entity["text"]) == fold(name) else spanned(text, span[0], span[1], name)

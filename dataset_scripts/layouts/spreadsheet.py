@@ -44,11 +44,11 @@ def records(path: Any, content: str, encoding: str) -> Iterator[tuple[int, Recor
 
 def read(record: Record, note: Note) -> Rows:
     text, relation = record["text"], record["relation"].strip()
-    if "head" not in record and "tail" not in record:
-        if "<e1>" not in text.lower():
-            raise ValueError(f"the table needs {WANTED}, or <e1> and <e2> tags in its texts.")
+    if "<e1>" in text.lower():
         yield tagged_row(text, relation)
         return
+    if "head" not in record or "tail" not in record:
+        raise ValueError(f"the table needs {WANTED}, or <e1> and <e2> tags in its texts.")
     empty = [name for name in ("text", "head", "relation", "tail") if not record[name].strip()]
     if empty == ["head", "relation", "tail"]:
         yield {"text": text, "triples": []}

@@ -77,8 +77,15 @@ def _labelled_text(data: Record, regions: list[Any]) -> str:
     for key in (*(region.get("to_name") for region in regions[:1]), "text"):
         if key in texts:
             return texts[key]
-    names = [region["value"].get("text", "").split("\\n")[0] for region in regions]
-    fitting = [text for text in texts.values() if all(name in text for name in names)]
-    if not fitting:
-        raise ValueError(f"none of the fields {', '.join(data)} holds the labelled spans.")
-    return max(fitting, key=len)
+    values = [region["value"] for region in regions]
+    fitting = {
+        text: key
+        for key, text in texts.items()
+        if " " in text and all(value.get("text", "").split("\\n")[0] in text for value in values)
+    }
+    if len(texts) == 1 or len(fitting) == 1:
+        return next(iter(fitting or texts.values()))
+    exact = [t for t in fitting if all(t[v["start"] : v["end"]] == v.get("text") for v in values)]
+    if len(exact) != 1:
+        raise ValueError(f"which of {', '.join(data)} was labelled is unclear. Rename it 'text'.")
+    return exact[0]

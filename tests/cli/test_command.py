@@ -42,7 +42,7 @@ def test_train_then_evaluate(command, encoder, tmp_path):
     status, output, progress = command("train", *arguments, "--epochs", "200", *TINY)
     assert (status, json.loads(output)["dev_f1"]) == (0, 1.0)
     assert "9 of 9 relations" in progress and "200/200" in progress
-    assert not (tmp_path / "model" / "checkpoints").exists()
+    assert not any(path.is_dir() for path in (tmp_path / "model").iterdir())
     _, output, _ = command("evaluate", "rows.jsonl", "--model", "model", "--json")
     assert json.loads(output)["per_relation"]["sued"]["correct"] == 3
 
@@ -66,7 +66,7 @@ def test_a_benchmark_is_scored_by_its_own_protocol(command, extractor_folder, tm
     [
         ("", "COMMAND"),
         ("extract missing.txt", "missing.txt: No such file"),
-        ("extract . --model {model}", "Is a directory"),
+        ("export rows.jsonl --output graph.png", "must end in one of"),
         ("extract --model nowhere", "nowhere is neither"),
         ("extract --model {encoder}", "not a triplekit model"),
         ("extract --model {model} --relations Sued", "no relation 'Sued'"),
@@ -80,7 +80,8 @@ def test_a_benchmark_is_scored_by_its_own_protocol(command, extractor_folder, tm
         ("train rows.jsonl --output m --encoder nowhere", "nowhere is neither"),
         ("train rows.jsonl --output m --encoder {encoder} --set blocks=3", "no setting 'blocks'"),
         ("train rows.jsonl --output m --encoder {encoder} --set num_blocks=x", "num_blocks"),
-        ("train rows.jsonl --output m --resume", "no checkpoint"),
+        ("train rows.jsonl --output {model} --resume", "no run to resume"),
+        ("train rows.jsonl --output m --set preset=paper", "no setting 'preset'"),
         ("evaluate rows.jsonl --variant last_word", "benchmark"),
         ("evaluate nyt --data-dir .", "holds none of"),
     ],

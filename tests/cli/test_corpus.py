@@ -56,7 +56,7 @@ def test_an_output_is_neither_overwritten_nor_mixed(run, tmp_path, monkeypatch):
     for arguments, message in [
         (["rows.jsonl"], "exists"),
         (["rows.jsonl", "--resume", "--threshold", "0.9"], "other options"),
-        (["other.txt", "--resume"], "not of this input"),
+        (["other.txt", "--resume"], "input has changed"),
         (["out.jsonl", "--overwrite"], "both input and output"),
     ]:
         assert message in run(*arguments, "--output", "out.jsonl")[2]
@@ -66,7 +66,7 @@ def test_an_output_is_neither_overwritten_nor_mixed(run, tmp_path, monkeypatch):
 def test_classify_takes_tags_and_rows_and_a_bad_line_loses_no_other(command, classifier_folder):
     lines = "\n".join([SUED, "<e1>unclosed", json.dumps(PAIRS[1])]).encode()
     status, output, errors = command("classify", "--model", classifier_folder, stdin=lines)
-    assert [each["label"] for each in rows_of(output)] == ["sued(e1,e2)", "sued(e2,e1)"]
+    assert [each.get("label") for each in rows_of(output)] == ["sued(e1,e2)", None, "sued(e2,e1)"]
     assert status == 1 and "-:2: The tag <e1> is never closed" in errors
 
 
@@ -87,3 +87,39 @@ def test_export_merges_by_aliases_and_replaces_nothing_unasked(command, tmp_path
     assert command(*arguments)[0] == 0
     assert "Orbis,bought,Kestrel,1.0,2" in (tmp_path / "graph.csv").read_text(encoding="utf-8")
     assert "exists" in command(*arguments)[2] and command(*arguments, "--overwrite")[0] == 0
+
+
+def test_a_resumed_run_does_not_pass_over_a_new_document(run, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "b.txt").write_text(BORN)
+    run("docs", "--output", "out.jsonl")
+    (tmp_path / "docs" / "a.txt").write_text(BORN)
+    assert "input has changed" in run("docs", "--output", "out.jsonl", "--resume")[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "1. ```sh\n   make\n   ```\n\n{}"),
+        ("a.md", "```make all```\n\n{}"),
+        ("a.md", "`<!--`\n\n{}"),
+        ("a.tsv", 'id\ttext\n1\t"It rained," all day.\n2\t{}\n'),
+    ],
+)
+def test_no_mark_hides_the_text_after_it(run, tmp_path, name, content):
+    (tmp_path / name).write_text(content.format(BORN))
+    assert ("Ada Quill", "born in", "Warsaw") in named(rows_of(run(name)[1])[-1]["triples"])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,type,body\n1,text,Hello\n2,text,Bye\n", "no header"),
+        ('id,body\n1,"Call, text, or write."\n', "no header"),
+        ('id\ttext\n1\t"We won.\n2\tWe lost."\n', "line 2: a quotation runs on"),
+    ],
+)
+def test_an_unclear_table_is_refused(run, tmp_path, content, message):
+    (tmp_path / "a.csv").write_text(content)
+    status, output, errors = run("a.csv")
+    assert (status, output) == (1, "") and message in errors

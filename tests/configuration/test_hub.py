@@ -68,7 +68,7 @@ def test_an_edited_card_is_kept_and_a_generated_one_follows_the_model(hub, extra
     extract.save_pretrained(tmp_path / "model")
     other.save_pretrained(tmp_path / "model")
     card = tmp_path / "model" / "README.md"
-    assert "\n    </pre>`x`\n" in card.read_text() and "born in" not in card.read_text()
+    assert "\n    </pre>`x`\n" in card.read_text() and "based in" not in card.read_text()
 
     card.write_text(edited := card.read_text().replace("## Use", "## My notes"))
     extract.save_pretrained(tmp_path / "model")

@@ -48,7 +48,7 @@ def random_row(draw):
     words = [f"w{i}{each}z" for i, each in enumerate(draw(st.lists(word, min_size=2, max_size=6)))]
     labels = st.sampled_from(["r", "01", "1", "null", "née"])
     fact = st.tuples(st.permutations(words), labels).map(lambda f: (f[0][0], f[1], f[0][1]))
-    return row(" ".join(words), *draw(st.lists(fact, min_size=1, max_size=3)))
+    return row(" ".join(words), *draw(st.lists(fact, min_size=1, max_size=3, unique=True)))
 
 
 @pytest.mark.parametrize("layout", WRITERS)

@@ -73,3 +73,14 @@ def test_aliases_merge_and_pronouns_are_no_nodes():
 def test_a_notebook_shows_highlighted_text_that_stays_text(extract):
     page = extract(f"{BORN[:-1]} <b>")._repr_html_()
     assert ">Ada Quill</mark> was born in <mark" in page and "&lt;b&gt;" in page
+
+
+def test_an_organisation_has_no_last_name():
+    text = "Ada plays for Bayern Munich. Munich has parks."
+    document = row(text, ("Ada", "team", "Bayern Munich"), (("Munich", 1), "has", "parks"))
+    assert build_graph([document], {"team": {"wikidata_id": "P54"}}).edges[1].head == "Munich"
+
+
+def test_markup_is_no_part_of_a_name():
+    document = row("**Ada** Quill won gold.", ("Ada** Quill", "won", "gold")) | {"id": "a.md"}
+    assert facts(document) == [("Ada Quill", "won", "gold")]

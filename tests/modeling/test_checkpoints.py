@@ -17,10 +17,11 @@ def test_known_relations_keep_their_weights_among_new_ones(extract, extractor_fo
 def test_as_many_labels_in_another_order_are_matched_by_name(classify, classifier_folder, keyword):
     labels = classify.model.config.labels[::-1]
     given = labels if keyword == "labels" else dict(enumerate(labels))
-    model = type(classify.model).from_pretrained(classifier_folder, **{keyword: given})
-    assert model.config.labels == labels
-    adapted = pipeline("relation-classification", model=model, processor=classify.processor)
-    assert adapted(SUED, top_k=2) == classify(SUED, top_k=2)
+    for loader in (type(classify.model), AutoModel):
+        model = loader.from_pretrained(classifier_folder, **{keyword: given})
+        assert model.config.labels == labels
+        adapted = pipeline("relation-classification", model=model, processor=classify.processor)
+        assert adapted(SUED, top_k=2) == classify(SUED, top_k=2)
 
 
 def test_the_papers_model_keeps_its_outcome_for_no_relation(encoder):

@@ -93,3 +93,11 @@ def test_the_processor_serves_in_a_users_own_loop(classify):
     results = classify.processor.post_process(classify.model(**inputs), inputs)
     assert [each["label"] for each in results[:-1]] == [each["label"] for each in PAIRS]
     assert results[-1] == []
+
+
+def test_a_row_without_a_needed_tree_is_named_before_training(encoder, tmp_path):
+    tagged = [{"text": "<e1>Orbis</e1> sued <e2>Nova</e2>.", "label": "sued(e1,e2)"}]
+    for rows, dev, message in ((PAIRS + tagged, None, "Row 6"), (PAIRS, tagged, "Dev: Row 1")):
+        with pytest.raises(ValueError, match=f"{message}.*needs a dependency tree"):
+            new_trainer(*new_classifier(encoder, "paper"), rows, tmp_path, dev)
+    assert len(new_trainer(*new_classifier(encoder), tagged, tmp_path).train_dataset) == 2

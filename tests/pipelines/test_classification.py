@@ -1,4 +1,5 @@
 import json
+from contextlib import chdir
 
 import pytest
 import torch
@@ -132,7 +133,10 @@ def test_a_checkpoint_names_its_parser_and_never_runs_without_it(
 ):
     classify = pipeline(TASK, classifier_folder, parser=parser)
     classify.save_pretrained(tmp_path / "model")
-    result = pipeline(TASK, tmp_path / "model")(SUED, return_graph=True)
+    assert str(tmp_path) not in (tmp_path / "model" / "processor_config.json").read_text()
+    with chdir(tmp_path):  # where the parser's name is its folder
+        result = pipeline(TASK, "model")(SUED, return_graph=True)
+    assert pipeline(TASK, tmp_path / "model", parser=False)(SUED)["label"] == "sued(e1,e2)"
     assert edges(result) == {(".", "Orbis"), (".", "Kestrel")}
     classify.processor.parser = "xx_missing"
     with pytest.raises(OSError, match="spacy download xx_missing"):

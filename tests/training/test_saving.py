@@ -63,3 +63,13 @@ def test_half_precision_keeps_late_positions(encoder, tmp_path, dtype):
     assert half.model.dtype == dtype != AutoModel.from_pretrained(tmp_path).dtype
     for found, each in zip(half(rows), rows, strict=True):
         assert [t | {"score": 0} for t in found] == [t | {"score": 0} for t in each["triples"]]
+
+
+def test_a_second_run_of_one_trainer_wipes_no_checkpoint(encoder, tmp_path):
+    trainer = new_trainer(
+        *new_extractor(encoder), ROWS, tmp_path, max_steps=1, save_strategy="epoch"
+    )
+    trainer.train()
+    with pytest.raises(FileExistsError):
+        trainer.train()
+    assert (tmp_path / "checkpoint-1").exists()

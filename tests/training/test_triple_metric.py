@@ -96,3 +96,10 @@ def test_no_threshold_beats_the_best(pairs):
     ]
     best = best_threshold(predictions, [gold for _, gold in pairs])
     assert f1(best or 0) == pytest.approx(max(f1(n / 10) for n in range(11)))
+
+
+def test_a_space_that_slipped_into_a_span_is_no_error():
+    scores = TripleMetric().compute(
+        predictions=[[("Ada", "r", "Bo")]], references=[[("Ada ", "r", "Bo")]]
+    )
+    assert scores["f1"] == 1
