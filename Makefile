@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 # make demo TEXT="Your own sentence." or make demo FILE=article.txt, or a folder
 demo: export DEMO_TEXT := $(value TEXT)
@@ -23,9 +23,19 @@ lint: $(INSTALLED)
 	mkdir -p build/mypy && ln -sfn ../.. build/mypy/triplekit
 	cd build/mypy && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p triplekit
 
+# make bench DATA=folder, if the benchmarks' files are at hand
+bench: RACES = $(BIN)/python benchmarks/speed/races.py $(if $(DATA),--data $(DATA))
+bench: build/peers
+	$(RACES) sentence-transformers/all-MiniLM-L6-v2 --sentences 256
+	$(RACES) google-bert/bert-base-cased --sentences 96
+
+build/peers: benchmarks/speed/peers.txt | $(INSTALLED)
+	rm -rf $@
+	$(BIN)/pip install --quiet --no-deps --target $@ --requirement $<
+
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,spacy]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,onnx,spacy]"
 	touch $@
 
 unexport TEXT FILE

@@ -26,12 +26,13 @@ from triplekit import (
 )
 from triplekit.dataset_scripts.wikidata import Corpora
 from triplekit.registration import STARTERS
+from triplekit.training.label_metrics import both_directions
 from triplekit.training.triple_metric import as_fact
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALLEST_SHRUNK_MATRIX = 30_000
 
-FIRST = {"num_train_epochs": 20, "swap_names": 0.4}
+FIRST = {"num_train_epochs": 14, "swap_names": 0.4, "warmup_steps": 820}  # two epochs
 WIDEN = {
     "num_train_epochs": 2,
     "per_device_train_batch_size": 32,
@@ -97,7 +98,7 @@ def completed(rows: list[Any], teacher: RelationTrainer) -> list[Any]:
 def build_classification(data_dir: Path, work_dir: Path) -> RelationTrainer:
     """The epoch is chosen on dev without trees, as most users will run it."""
     splits = load_benchmark("semeval", data_dir=data_dir)
-    labels = sorted(set(splits["train"]["label"]))
+    labels = both_directions(splits["train"]["label"])
     model = PGLNetForRelationClassification.from_encoder(ENCODER, labels)
     model.config.provenance |= {
         "license": "cc-by-3.0",
@@ -129,6 +130,7 @@ def save_shrunk(trainer: RelationTrainer, folder: Path) -> None:
         for name, value in load_file(path).items()
     }
     save_file(weights, path, metadata={"format": "pt"})
+    path.chmod(0o644)
     for module in folder.glob("*.py"):
         module.unlink()
     for path in (folder / "config.json", folder / "processor_config.json"):

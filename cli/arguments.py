@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
+BACKENDS = ["torch", "onnx", "onnx-int8"]
 TASKS = ["triple-extraction", "relation-classification"]
 
 
@@ -170,6 +171,12 @@ def _add_inference(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help="a folder or a Hub repository (default: the starter)")
     add("--batch-size", type=_positive(int), help="sentences read at once")
+    add(
+        "--backend",
+        choices=["torch", "onnx", "onnx-int8"],
+        default="torch",
+        help="ONNX needs a CPU",
+    )
     add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
 

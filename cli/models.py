@@ -18,9 +18,10 @@ def load_pipeline(args: Namespace, task: str, **options: Any) -> Any:
     if task_of(model) != task:
         raise ValueError(f"{model} is not a model for {task}.")
     options = {name: value for name, value in options.items() if value is not None}
+    device = _device(args.device or (None if args.backend == "torch" else "cpu"))
     try:
         return pipeline(
-            task, model, device=_device(args.device), batch_size=args.batch_size, **options
+            task, model, device=device, batch_size=args.batch_size, backend=args.backend, **options
         )
     except SafetensorError as error:
         raise ValueError(f"The weights of {model} are damaged: {error}.") from error

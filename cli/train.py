@@ -14,6 +14,7 @@ from triplekit import RelationTrainer, RelationTrainingArguments
 from triplekit.dataset_scripts.splits import cut_dev
 from triplekit.registration import FAMILIES
 from triplekit.training.inspection import count_labels, summary
+from triplekit.training.label_metrics import both_directions
 from triplekit.training.protocols import protocol_for
 
 from . import runs
@@ -84,6 +85,7 @@ def _starting_point(args: Namespace, data: Data, rows: Any) -> tuple[Any, Any]:
         raise ValueError(f"The training rows of {args.data} hold no triple.")
     options = {}
     if data.task == "relation-classification":
+        labels = both_directions(labels)
         settings.setdefault("num_entities", len(rows[0]["entities"]))
         options = {"parser": args.parser, "split_sentences": False}
     elif args.parser:

@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from transformers import AutoModel, PreTrainedModel, initialization
 
 from ..configuration.base import RelationConfig
 from ..configuration.hub import Publishable
+from .onednn import fastest_kernels
 
 
 class RelationModel(Publishable, PreTrainedModel):
     """Base of the models. Every parameter outside `encoder` belongs to the head."""
 
     config_class: type[RelationConfig]
+    output_class: type
     label_layers: tuple[str, ...]  # their first rows stand for the labels
     supports_gradient_checkpointing = True
     accepts_loss_kwargs = False  # the loss is a mean, which Trainer must scale for accumulation
@@ -82,6 +84,16 @@ class RelationModel(Publishable, PreTrainedModel):
             elif fresh[name].shape == old[name].shape:
                 fresh[name].copy_(old[name])
         return model
+
+    def encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        """The state of each piece: [B, pieces, d]."""
+        with fastest_kernels(next(self.encoder.parameters())):
+            outputs = self.encoder(input_ids=input_ids, attention_mask=attention_mask)
+        return outputs.last_hidden_state
+
+    def with_defaults(self, **inputs: Any) -> dict[str, Tensor]:
+        """The inputs for inference with none left out, as an exported graph takes them."""
+        return inputs
 
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()

@@ -12,7 +12,9 @@ from transformers import Pipeline
 
 from ..configuration.hub import Publishable
 from ..processing.base import Window
+from .onnx_graph import OnnxGraph
 
+BACKENDS = ("torch", "onnx", "onnx-int8")
 CPU_BATCH_SIZE = 32
 ACCELERATOR_BATCH_SIZE = 256
 BATCHES_SORTED_TOGETHER = 64
@@ -23,6 +25,9 @@ class RelationPipeline(Publishable, Pipeline):
 
     `preprocess` cuts an input into windows, `_forward` gives a result for each window of a batch,
     and `postprocess` joins the results of one input.
+
+    Args:
+        backend: What runs the model: `"torch"`, or on a CPU `"onnx"` or `"onnx-int8"`.
     """
 
     _load_processor = True
@@ -33,11 +38,16 @@ class RelationPipeline(Publishable, Pipeline):
 
     processor: Any
 
-    def __init__(self, model: Any, processor: Any, **kwargs: Any) -> None:
+    def __init__(self, model: Any, processor: Any, backend: str = "torch", **kwargs: Any) -> None:
+        if backend not in BACKENDS:
+            raise ValueError(f"backend must be one of {', '.join(BACKENDS)}, not {backend!r}.")
+        if backend != "torch" and kwargs.get("device") is None:
+            kwargs["device"] = "cpu"
         processor = copy.copy(processor)
         processor.labels = model.config.labels
         kwargs.pop("local_files_only", None)  # `pipeline` passes it on after loading
         super().__init__(model, processor=processor, **kwargs)
+        self.graph = None if backend == "torch" else OnnxGraph(model, processor, backend)
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
         """One result for one input, a list for a collection, and an iterator for a stream."""
@@ -105,9 +115,10 @@ class RelationPipeline(Publishable, Pipeline):
                 results.update(zip(indices, self._forward(batch, **forward), strict=True))
         return [results[index] for index in range(len(windows))]
 
-    def _model_inputs(self, windows: list[Any]) -> dict[str, torch.Tensor]:
-        inputs = self.processor.collate(windows)
-        return {name: tensor.to(self.device) for name, tensor in inputs.items()}
+    def _outputs(self, windows: list[Any], **options: Any) -> Any:
+        """The model's outputs for a batch, from the chosen backend."""
+        inputs = {name: t.to(self.device) for name, t in self.processor.collate(windows).items()}
+        return (self.graph or self.model)(**inputs, **options)
 
 
 def _is_iterable(inputs: Any) -> bool:

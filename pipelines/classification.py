@@ -68,7 +68,7 @@ class RelationClassificationPipeline(RelationPipeline):
         all_pairs: bool = False,
         return_graph: bool = False,
     ) -> list[Any]:
-        outputs = self.model(**self._model_inputs(windows))
+        outputs = self._outputs(windows)
         graphs = self.processor.read_graphs(outputs, windows) if return_graph else None
         rankings = self.processor.read(outputs, top_k or 1)
         for index, (window, ranking) in enumerate(zip(windows, rankings, strict=True)):

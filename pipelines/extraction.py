@@ -43,8 +43,7 @@ class TripleExtractionPipeline(RelationPipeline):
     def _forward(
         self, windows: list[ExtractionWindow], threshold: float | None = None
     ) -> list[list[Triple]]:
-        outputs = self.model(**self._model_inputs(windows), threshold=threshold)
-        return self.processor.read(outputs, windows)
+        return self.processor.read(self._outputs(windows, threshold=threshold), windows)
 
     def postprocess(
         self,

@@ -7,7 +7,15 @@ import subprocess
 import sys
 
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    BertConfig,
+    BertModel,
+    BertTokenizer,
+    PreTrainedTokenizerFast,
+)
 
 from triplekit import (
     IPEDForTripleExtraction,
@@ -113,6 +121,29 @@ def save_encoder(folder, dropout=0.0):
     torch.manual_seed(0)
     BertModel(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def save_encoder_of(kind, folder, layers=1):
+    specials = ["<s>", "<pad>", "</s>", "<unk>"]
+    if kind == "xlm-roberta":
+        tokenizer = Tokenizer(models.Unigram())
+        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+        trainer = trainers.UnigramTrainer(vocab_size=90, special_tokens=specials, unk_token="<unk>")
+    else:
+        tokenizer = Tokenizer(models.BPE())
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        alphabet = pre_tokenizers.ByteLevel.alphabet()
+        trainer = trainers.BpeTrainer(special_tokens=specials, initial_alphabet=alphabet)
+    tokenizer.train_from_iterator([each["text"] for each in ROWS] + ["@ #"], trainer)
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    names = {"pad_token": "<pad>", "unk_token": "<unk>"}
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "num_hidden_layers": layers, "num_attention_heads": 2}
+    ids = {"pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2}
+    config = AutoConfig.for_model(kind, vocab_size=600, intermediate_size=64, **sizes, **ids)
+    torch.manual_seed(0)
+    AutoModel.from_config(config).save_pretrained(folder)
     return str(folder)
 
 

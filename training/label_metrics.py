@@ -1,7 +1,7 @@
 """The scores of relation classification, by each benchmark's official protocol."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, ClassVar
 
@@ -12,6 +12,11 @@ from .scores import precision_recall_f1
 
 # How often each (predicted, gold) pair of labels occurs. A skipped answer is the empty label.
 Confusion = Mapping[tuple[str, str], int]
+
+
+def both_directions(labels: Iterable[str]) -> list[str]:
+    """The labels and their opposites, sorted. A model needs both to follow tags in any order."""
+    return sorted({each for label in labels for each in (label, opposite(label))})
 
 
 def opposite(label: str) -> str:

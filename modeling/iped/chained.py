@@ -27,7 +27,7 @@ class ChainedDenoiser(Denoiser):
     def loss(
         self, words: Words, gold: Tensor, complete: Tensor, noise: Tensor, timesteps: Tensor
     ) -> Tensor:
-        counts, has_gold = self.count_blocks(words, gold), count_gold(gold) > 0
+        counts, has_gold = self.count_blocks(words.lengths, gold), count_gold(gold) > 0
         live = first_n(counts, noise.shape[1])
         targets = repeat_gold(gold, noise.shape[1])
         clean = self.diffusion.to_coordinates(targets, self.sizes(words))
@@ -42,8 +42,8 @@ class ChainedDenoiser(Denoiser):
         level_loss = self._level_loss(words, gold, complete, proposed, live)
         return edge_loss + self.config.level_loss_weight * level_loss
 
-    def predict(self, words: Words, noise: Tensor, threshold: float) -> Found:
-        counts, noisy, proposals = self.count_blocks(words), noise[..., :5], []
+    def predict(self, words: Words, noise: Tensor, threshold: Tensor) -> Found:
+        counts, noisy, proposals = self.count_blocks(words.lengths), noise[..., :5], []
         for now, then in self.diffusion.schedule(self.config.sampling_steps):
             timesteps = torch.full_like(noisy[..., 0], now)
             edges, _ = self._chain(words, *self._read_blocks(words, noisy, timesteps), noise)
@@ -55,7 +55,7 @@ class ChainedDenoiser(Denoiser):
                 noisy = self.diffusion.step(noisy, clean, timesteps, earlier)
 
         live = first_n(counts, noise.shape[1]).repeat(1, len(proposals))
-        ends, mask = _spans_of(torch.cat(proposals, 1), live, words)
+        ends, mask = _spans_of(torch.cat(proposals, 1), live)
         spans = self.span_encoder(words, ends)
         # A triple scores no more than its entities do, so weaker spans need no pairing.
         strong = mask & (spans.logits.sigmoid() >= threshold)
@@ -110,7 +110,7 @@ class ChainedDenoiser(Denoiser):
 
     def _best_levels(self, words: Words, edges: Tensor) -> Tensor:
         """The likeliest relation between each block's own spans: [B, N, 4] -> [B, N, 1]."""
-        spans = self.span_encoder(words, edges.reshape(len(edges), -1, 2))
+        spans = self.span_encoder(words, edges.unflatten(-1, (2, 2)).flatten(1, 2))
         heads = 2 * torch.arange(edges.shape[1], device=edges.device).expand(edges.shape[:2])
         pairs = Pairs(heads, heads + 1, torch.ones_like(heads, dtype=torch.bool))
         return self.pair_scorer(words, spans, pairs).argmax(-1).view(*heads.shape, 1)
@@ -121,7 +121,7 @@ class ChainedDenoiser(Denoiser):
         """Tell the entities from the model's wrong spans, and name the relations of their pairs."""
         is_gold = gold[..., 0] >= 0
         edges = torch.cat([gold[..., :4], proposed], 1)
-        ends, mask = _spans_of(edges, torch.cat([is_gold, live], 1), words)
+        ends, mask = _spans_of(edges, torch.cat([is_gold, live], 1))
         spans = self.span_encoder(words, ends)
         is_entity = (_equal(gold[..., :2], ends) | _equal(gold[..., 2:4], ends)).any(1) & mask
         # Where labels are partial, a span that no triple lists may yet be an entity.
@@ -147,10 +147,10 @@ class ChainedDenoiser(Denoiser):
         return entity_loss.sum(-1) + pair_loss.sum(-1)
 
 
-def _spans_of(edges: Tensor, live: Tensor, words: Words) -> tuple[Tensor, Tensor]:
+def _spans_of(edges: Tensor, live: Tensor) -> tuple[Tensor, Tensor]:
     """The distinct heads and tails of the live blocks."""
     ends = torch.cat([edges[..., :2], edges[..., 2:]], 1)
-    return distinct_spans(ends, live.repeat(1, 2), words.mask.shape[1])
+    return distinct_spans(ends, live.repeat(1, 2))
 
 
 def _equal(some: Tensor, others: Tensor) -> Tensor:

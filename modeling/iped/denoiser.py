@@ -39,14 +39,14 @@ class Denoiser(nn.Module):
         """
         raise NotImplementedError
 
-    def predict(self, words: Words, noise: Tensor, threshold: float) -> Found:
+    def predict(self, words: Words, noise: Tensor, threshold: Tensor) -> Found:
         """Denoise blocks from pure noise."""
         raise NotImplementedError
 
-    def count_blocks(self, words: Words, gold: Tensor | None = None) -> Tensor:
+    def count_blocks(self, lengths: Tensor, gold: Tensor | None = None) -> Tensor:
         """How many blocks each sentence gets, whatever else is in its batch: [B]."""
         if gold is None:
-            wanted = (words.lengths * self.config.blocks_per_word).long()
+            wanted = (lengths * self.config.blocks_per_word).long()
         else:
             wanted = count_gold(gold)
         return wanted.clamp(min=self.config.num_blocks)
@@ -78,6 +78,13 @@ def repeat_gold(gold: Tensor, num_blocks: int) -> Tensor:
     """Cycle through each sentence's gold blocks: [B, N, 5], all zero where there is none."""
     turns = torch.arange(num_blocks, device=gold.device) % count_gold(gold).clamp(min=1)[:, None]
     return take(gold, turns).clamp(min=0)
+
+
+def greatest(counts: Tensor) -> int:
+    """The greatest of the counts, as a size that stays variable in an exported graph."""
+    size: Any = counts.max().item()
+    torch._check(size >= 0)
+    return size
 
 
 def first_n(counts: Tensor, width: int) -> Tensor:

@@ -1,9 +1,9 @@
 """IPED as a transformers model."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
-from scipy.special import expit, logit
 from torch import Tensor
 from transformers.utils import ModelOutput
 
@@ -11,6 +11,7 @@ from ...configuration.iped import IPEDConfig
 from ..base import RelationModel
 from ..words import BiLSTM, WordPooler, Words
 from .chained import ChainedDenoiser
+from .denoiser import greatest
 from .noise import NOISE_SIZE, fixed_noise
 from .parallel import ParallelDenoiser
 
@@ -38,6 +39,7 @@ class IPEDForTripleExtraction(RelationModel):
     """Finds triples. `IPEDProcessor` makes its input and reads its output."""
 
     config_class = IPEDConfig
+    output_class = IPEDOutput
     label_layers = (
         "denoiser.block_encoder.levels.",
         "denoiser.level_predictor.perceptron.4.",
@@ -63,7 +65,7 @@ class IPEDForTripleExtraction(RelationModel):
         complete: Tensor | None = None,
         noise: Tensor | None = None,
         timesteps: Tensor | None = None,
-        threshold: float | None = None,
+        threshold: float | Tensor | None = None,
     ) -> IPEDOutput:
         """Compute the loss on `labels`, or without them find the blocks.
 
@@ -79,16 +81,16 @@ class IPEDForTripleExtraction(RelationModel):
             timesteps: How far each block is noised for the loss, [B, N]. By default random.
             threshold: The lowest score to return. By default the config's.
         """
-        if not len(input_ids):  # blank texts have no window
+        if input_ids.shape[0] == 0:  # blank texts have no window
             none = input_ids.new_zeros(0)
             return IPEDOutput(windows=none, blocks=none.view(0, 5), scores=none.float())
-        pieces = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        pieces = self.encode(input_ids, attention_mask)
         words = self.lstm(Words(self.word_pooler(pieces, word_pieces, word_shapes), word_mask))
-        shape = len(input_ids), int(self.denoiser.count_blocks(words, labels).max()), NOISE_SIZE
 
         if labels is not None:
             if noise is None:
-                noise = torch.randn(shape, device=input_ids.device)
+                num_blocks = greatest(self.denoiser.count_blocks(words.lengths, labels))
+                noise = torch.randn(len(labels), num_blocks, NOISE_SIZE, device=labels.device)
             if timesteps is None:
                 timesteps = self.denoiser.draw_timesteps(noise)
             if complete is None:
@@ -96,12 +98,17 @@ class IPEDForTripleExtraction(RelationModel):
             losses = self.denoiser.loss(words, labels, complete, noise, timesteps)
             return IPEDOutput(loss=losses.mean())
 
-        if noise is None:
-            noise = fixed_noise(shape[1], input_ids.device).expand(shape)
-        if threshold is None:
-            threshold = self.config.threshold
+        given = self.with_defaults(word_mask=word_mask, noise=noise, threshold=threshold)
         scale, shift = self.config.score_scale, self.config.score_shift
-        uncalibrated = float(expit((logit(threshold) - shift) / scale))
-        windows, blocks, scores = self.denoiser.predict(words, noise, uncalibrated)
+        uncalibrated = ((given["threshold"].logit() - shift) / scale).sigmoid()
+        windows, blocks, scores = self.denoiser.predict(words, given["noise"], uncalibrated)
         scores = (scale * scores.logit() + shift).sigmoid()
         return IPEDOutput(windows=windows, blocks=blocks, scores=scores)
+
+    def with_defaults(self, **inputs: Any) -> dict[str, Tensor]:
+        mask, noise, threshold = inputs["word_mask"], inputs.get("noise"), inputs.get("threshold")
+        if noise is None:
+            num_blocks = greatest(self.denoiser.count_blocks(mask.sum(-1)))
+            noise = fixed_noise(num_blocks, mask.device).expand(len(mask), -1, -1)
+        threshold = torch.as_tensor(self.config.threshold if threshold is None else threshold)
+        return inputs | {"noise": noise, "threshold": threshold.float()}

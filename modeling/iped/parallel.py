@@ -52,7 +52,7 @@ class ParallelDenoiser(Denoiser):
         sizes, num_blocks, counts = (
             self.sizes(words),
             noise.shape[1],
-            self.count_blocks(words, gold),
+            self.count_blocks(words.lengths, gold),
         )
         targets = repeat_gold(gold, num_blocks)
         from_gold = first_n(count_gold(gold), num_blocks)
@@ -78,7 +78,7 @@ class ParallelDenoiser(Denoiser):
         per_block = costs.gather(2, matched[..., None])[..., 0].where(has_target, no_relation)
         return (per_block * first_n(counts, num_blocks)).sum(-1) / counts
 
-    def predict(self, words: Words, noise: Tensor, threshold: float) -> Found:
+    def predict(self, words: Words, noise: Tensor, threshold: Tensor) -> Found:
         sizes, noisy, num_labels = self.sizes(words), noise[..., :5], self.config.num_labels
         for now, then in self.diffusion.schedule(self.config.sampling_steps):
             timesteps = torch.full_like(noisy[..., 0], now)
@@ -93,7 +93,7 @@ class ParallelDenoiser(Denoiser):
 
         scores = torch.stack([part.values for part in best]).exp().mean(0)
         kept = (
-            first_n(self.count_blocks(words), noise.shape[1])
+            first_n(self.count_blocks(words.lengths), noise.shape[1])
             & (scores >= threshold)
             & (levels.argmax(-1) < num_labels)
             & (blocks[..., 0] <= blocks[..., 1])
@@ -101,8 +101,8 @@ class ParallelDenoiser(Denoiser):
         )
         return Found(kept.nonzero()[:, 0], blocks[kept], scores[kept])
 
-    def count_blocks(self, words: Words, gold: Tensor | None = None) -> Tensor:
-        counts = super().count_blocks(words, gold)
+    def count_blocks(self, lengths: Tensor, gold: Tensor | None = None) -> Tensor:
+        counts = super().count_blocks(lengths, gold)
         if self.config.level_diffusion:
             return counts
         return counts.clamp(min=BLOCKS_PER_FIXED_LEVEL * self.config.num_labels)

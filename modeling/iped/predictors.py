@@ -57,8 +57,9 @@ class CrossAttention(nn.Module):
             states.unflatten(-1, (self.num_heads, -1)).transpose(1, 2)
             for states in (padded, self.key(memory.states), self.value(memory.states))
         )
-        mask = memory.mask[:, None, None]
-        attended = functional.scaled_dot_product_attention(query, key, value, mask)
+        # torch's fused attention cannot be exported for a varying number of queries.
+        logits = query @ (key.mT * key.shape[-1] ** -0.5)
+        attended = logits.masked_fill(~memory.mask[:, None, None], IMPOSSIBLE).softmax(-1) @ value
         return self.output(attended.transpose(1, 2)[slots].flatten(1))
 
 

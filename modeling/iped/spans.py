@@ -8,10 +8,11 @@ from torch.nn import functional
 
 from ...configuration.iped import IPEDConfig
 from ..words import Words, take
-from .denoiser import first_n
+from .denoiser import first_n, greatest
 from .predictors import LevelPredictor
 
 MAX_DISTANCE = 32
+KEY_BASE = 2**20  # a span's two ends are the digits of one number, which can be sorted
 
 
 def distance_ids(distances: Tensor) -> Tensor:
@@ -19,14 +20,14 @@ def distance_ids(distances: Tensor) -> Tensor:
     return distances.clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
 
 
-def distinct_spans(ends: Tensor, mask: Tensor, length: int) -> tuple[Tensor, Tensor]:
+def distinct_spans(ends: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
     """Each sentence's distinct spans [B, S, 2] among those in `mask`, and their own mask."""
-    absent = length * length
-    keys = (ends[..., 0] * length + ends[..., 1]).where(mask, absent).sort().values
+    absent = KEY_BASE**2
+    keys = (ends[..., 0] * KEY_BASE + ends[..., 1]).where(mask, absent).sort().values
     repeated = functional.pad(keys[:, 1:] == keys[:, :-1], (1, 0))
     keys = keys.masked_fill(repeated, absent).sort().values
-    keys = keys[:, : int((keys < absent).sum(-1).max())]
-    return torch.stack([keys // length % length, keys % length], -1), keys < absent
+    keys = keys.narrow(1, 0, greatest((keys < absent).sum(-1)))
+    return torch.stack([keys // KEY_BASE % KEY_BASE, keys % KEY_BASE], -1), keys < absent
 
 
 class Spans(NamedTuple):
@@ -38,7 +39,7 @@ class Spans(NamedTuple):
 
     def top(self, priority: Tensor, counts: Tensor) -> "Spans":
         """The spans by falling priority, as many as the greatest of `counts`."""
-        order = priority.argsort(dim=-1, descending=True, stable=True)[:, : int(counts.max())]
+        order = priority.topk(greatest(counts)).indices
         return Spans(*(take(part, order) for part in self))
 
 
@@ -52,7 +53,7 @@ class Pairs(NamedTuple):
     @classmethod
     def among_first(cls, counts: Tensor) -> Self:
         """Every pair of each sentence's first n spans, with pair (i, j) at place i * n + j."""
-        mask = first_n(counts.square(), int(counts.max()) ** 2)
+        mask = first_n(counts.square(), greatest(counts.square()))
         places = torch.arange(mask.shape[1], device=mask.device) * mask
         width = counts.clamp(min=1)[:, None]
         return cls(places // width, places % width, mask)

@@ -33,6 +33,7 @@ class PGLNetForRelationClassification(RelationModel):
     """Names the relation of given entities. `PGLNetProcessor` makes its input and reads it out."""
 
     config_class = PGLNetConfig
+    output_class = PGLNetOutput
     label_layers = ("classifier.",)
 
     def __init__(self, config: PGLNetConfig) -> None:
@@ -77,13 +78,13 @@ class PGLNetForRelationClassification(RelationModel):
             hops: Each word's distance from the paths between the entities, [B, L].
             labels: The ids of the gold labels, [B].
         """
-        if not len(input_ids):  # blank texts have no window
+        if input_ids.shape[0] == 0:  # blank texts have no window
             return PGLNetOutput(logits=input_ids.new_zeros(0, self.config.num_labels).float())
         if entities.shape[1] != self.config.num_entities:
             raise ValueError(
                 f"The model relates {self.config.num_entities} entities, not {entities.shape[1]}."
             )
-        pieces = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        pieces = self.encode(input_ids, attention_mask)
         words = Words(self.norm(self.word_pooler(pieces, word_pieces, word_shapes)), word_mask)
 
         states, weights = words.states, None

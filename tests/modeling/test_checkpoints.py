@@ -1,8 +1,6 @@
 import pytest
-import torch
-from samples import FAMILIES, ROWS, SUED, new_extractor, new_trainer, placed
-from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
-from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, pipeline
+from samples import FAMILIES, ROWS, SUED, new_extractor, new_trainer, placed, save_encoder_of
+from transformers import AutoModel, pipeline
 
 
 def test_known_relations_keep_their_weights_among_new_ones(extract, extractor_folder):
@@ -31,29 +29,6 @@ def test_the_papers_model_keeps_its_outcome_for_no_relation(encoder):
         for m in (model, model.adapted(["x", "sued"]))
     )
     assert new[1:].equal(old[[2, 4]]) and not (new[0] == old).all(-1).any()
-
-
-def save_encoder_of(kind, folder):
-    specials = ["<s>", "<pad>", "</s>", "<unk>"]
-    if kind == "xlm-roberta":
-        tokenizer = Tokenizer(models.Unigram())
-        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-        trainer = trainers.UnigramTrainer(vocab_size=90, special_tokens=specials, unk_token="<unk>")
-    else:
-        tokenizer = Tokenizer(models.BPE())
-        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-        alphabet = pre_tokenizers.ByteLevel.alphabet()
-        trainer = trainers.BpeTrainer(special_tokens=specials, initial_alphabet=alphabet)
-    tokenizer.train_from_iterator([each["text"] for each in ROWS] + ["@ #"], trainer)
-    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    names = {"pad_token": "<pad>", "unk_token": "<unk>"}
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    ids = {"pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2}
-    config = AutoConfig.for_model(kind, vocab_size=600, intermediate_size=64, **sizes, **ids)
-    torch.manual_seed(0)
-    AutoModel.from_config(config).save_pretrained(folder)
-    return str(folder)
 
 
 @pytest.mark.parametrize("kind", ["roberta", "xlm-roberta", "modernbert"])

@@ -29,7 +29,7 @@ spans = st.tuples(st.integers(0, 3), st.integers(0, 3), st.booleans())
 @given(st.lists(st.lists(spans, min_size=6, max_size=6), min_size=1, max_size=3))
 def test_distinct_spans_are_the_set_of_live_spans(batch):
     given_spans = torch.tensor(batch)
-    ends, mask = distinct_spans(given_spans[..., :2], given_spans[..., 2].bool(), 4)
+    ends, mask = distinct_spans(given_spans[..., :2], given_spans[..., 2].bool())
     for sentence, own_ends, own_mask in zip(batch, ends, mask, strict=True):
         expected = sorted({(first, last) for first, last, live in sentence if live})
         assert list(map(tuple, own_ends[own_mask].tolist())) == expected

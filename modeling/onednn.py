@@ -1,0 +1,29 @@
+"""Faster fp32 inference on x86 CPUs, where torch's linear layers take half the speed on offer."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+
+
+def fastest_kernels(weight: Tensor) -> AbstractContextManager[Any]:
+    """A context in which layers with such a weight run on oneDNN, if that can serve them."""
+    plain_inference = not (
+        torch.compiler.is_compiling() or torch.is_grad_enabled() or torch.is_autocast_enabled("cpu")
+    )
+    serves = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+    if plain_inference and serves and weight.is_cpu and weight.dtype == torch.float32:
+        return _OneDnnLinear()
+    return nullcontext()
+
+
+class _OneDnnLinear(TorchFunctionMode):
+    def __torch_function__(
+        self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        if function is torch.nn.functional.linear and len(args) == 3 and not types:
+            return torch.ops.mkldnn._linear_pointwise(*args, "none", [], "")
+        return function(*args, **kwargs or {})
