@@ -24,7 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         from huggingface_hub.utils import httpx
 
-        if args.debug or not isinstance(error, OSError | ValueError | httpx.TransportError):
+        mistakes = OSError, ValueError, ImportError, httpx.TransportError
+        if args.debug or not isinstance(error, mistakes):
             raise
         report(error)
         return 1

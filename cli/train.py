@@ -10,12 +10,13 @@ from typing import Any
 from huggingface_hub import HfApi
 from transformers import set_seed
 
-from triplekit import RelationTrainer, RelationTrainingArguments
 from triplekit.dataset_scripts.splits import cut_dev
 from triplekit.registration import FAMILIES
+from triplekit.training.arguments import RelationTrainingArguments
 from triplekit.training.inspection import count_labels, summary
 from triplekit.training.label_metrics import both_directions
 from triplekit.training.protocols import protocol_for
+from triplekit.training.trainer import RelationTrainer
 
 from . import runs
 from .data import Data, is_benchmark, load_data, split_of

@@ -10,8 +10,8 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"configuration"},
     {"modeling", "processing"},
-    {"pipelines", "dataset_scripts", "graph"},
-    {"registration"},
+    {"pipelines", "dataset_scripts"},
+    {"registration", "graph"},
     {"training"},
     {"cli"},
 ]

@@ -59,8 +59,9 @@ class ChainedDenoiser(Denoiser):
         spans = self.span_encoder(words, ends)
         # A triple scores no more than its entities do, so weaker spans need no pairing.
         strong = mask & (spans.logits.sigmoid() >= threshold)
-        counts = strong.sum(-1).minimum(words.lengths.maximum(counts))
-        spans = spans.top(spans.logits.masked_fill(~strong, IMPOSSIBLE), counts)
+        # One is always paired, as ONNX Runtime cannot reshape empty tensors.
+        counts = strong.sum(-1).minimum(words.lengths.maximum(counts)).clamp(min=1)
+        spans = spans.top(spans.logits.masked_fill(~mask, IMPOSSIBLE), counts)
         pairs = Pairs.among_first(counts)
         cap = torch.minimum(*pairs.select(spans.logits))
         scores = self.pair_scorer(words, spans, pairs).minimum(cap[:, None]).sigmoid()
