@@ -102,3 +102,11 @@ def test_replaced_names_expose_a_model_that_only_remembers(command, extractor_fo
     arguments = ["evaluate", "rows.jsonl", "--model", extractor_folder, "--json"]
     plain, replaced = (json.loads(command(*arguments, *o)[1]) for o in ([], ["--replace-names"]))
     assert plain["gold"] == replaced["gold"] and replaced["f1"] < plain["f1"] == 1
+
+
+def test_a_directed_label_is_learned_in_both_directions(command, encoder, tmp_path):
+    rows = [each | {"label": "Cause-Effect(e1,e2)"} for each in PAIRS]
+    data = write_rows(tmp_path / "pairs.jsonl", [*rows, PAIRS[0] | {"label": "Other"}])
+    assert command("train", data, "--output", "m", "--encoder", encoder, "--epochs", "1")[0] == 0
+    labels = AutoConfig.from_pretrained(tmp_path / "m").labels
+    assert sorted(labels) == ["Cause-Effect(e1,e2)", "Cause-Effect(e2,e1)", "Other"]
