@@ -2,8 +2,8 @@
 
 import logging
 import random
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from ..processing.marks import locate_entities
 from ..processing.pglnet import ClassificationWindow, PGLNetProcessor, has_tree
@@ -14,6 +14,19 @@ from .protocols import LabelProtocol
 from .sampling import Examples
 
 logger = logging.getLogger(__name__)
+
+MIRRORED_SHARE = 0.25
+
+
+class Readings(NamedTuple):
+    """A row's window, and one with its entities in the other order if that has a known label."""
+
+    stated: ClassificationWindow
+    mirrored: ClassificationWindow | None
+
+    @property
+    def size(self) -> int:
+        return self.stated.size
 
 
 class Classification:
@@ -32,8 +45,8 @@ class Classification:
                 row | {"label": self.processor.labels[0]}, f"Dev: {source_of(row, number)}"
             )
         windows = [self._window(row, source_of(row, n)) for n, row in enumerate(rows, start=1)]
-        windows += [self._window(row, "A mirrored row") for row in self._mirrored(rows)]
-        return Examples(windows, self._drop_tree, self.args.seed)
+        readings = list(map(Readings, windows, self._mirrored(rows)))
+        return Examples(readings, self._draw, self.args.seed)
 
     def reset(self) -> None:
         """A classifier has nothing tuned to forget. Its card is told if it needs spaCy."""
@@ -60,20 +73,20 @@ class Classification:
             raise ValueError(f"{source} has {count} entities, not {self.config.num_entities}.")
         return windows[0]
 
-    def _mirrored(self, rows: Sequence[ClassificationRow]) -> list[Any]:
-        """The rows with their entities in the other order, if the labels state their direction.
+    def _mirrored(self, rows: Sequence[ClassificationRow]) -> Iterator[ClassificationWindow | None]:
+        """Each row with its entities in the other order, if the labels state their direction.
 
         In SemEval, e1 always comes first. That alone would not teach a model to read the tags.
         """
         opposites = {label: opposite(label) for label in self.processor.labels}
-        if all(label == other for label, other in opposites.items()):
-            return []
-        mirrored = []
+        directed = any(label != other for label, other in opposites.items())
         for row in rows:
-            if (label := opposites[row["label"]]) in opposites:
+            if directed and (label := opposites[row["label"]]) in opposites:
                 text, entities = locate_entities(row)
-                mirrored.append({**row, "text": text, "entities": entities[::-1], "label": label})
-        return mirrored
+                turned = {**row, "text": text, "entities": entities[::-1], "label": label}
+                yield self.processor.windows(turned)[0]
+            else:
+                yield None
 
     def _tree_use(self, rows: Sequence[ClassificationRow]) -> str:
         if self.config.pruning != "no_graph":
@@ -84,5 +97,8 @@ class Classification:
         logger.info("The model learns without dependency trees.")
         return "unused"
 
-    def _drop_tree(self, window: ClassificationWindow, generator: random.Random) -> Any:
+    def _draw(self, readings: Readings, generator: random.Random) -> ClassificationWindow:
+        window = readings.stated
+        if readings.mirrored and generator.random() < MIRRORED_SHARE:
+            window = readings.mirrored
         return window.without_tree() if generator.random() < self.config.tree_dropout else window
