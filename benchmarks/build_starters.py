@@ -25,6 +25,7 @@ from triplekit import (
     load_benchmark,
 )
 from triplekit.dataset_scripts.wikidata import Corpora
+from triplekit.processing.pronouns import is_pronoun
 from triplekit.registration import STARTERS
 from triplekit.training.label_metrics import both_directions
 from triplekit.training.triple_metric import as_fact
@@ -34,7 +35,7 @@ SMALLEST_SHRUNK_MATRIX = 30_000
 
 FIRST = {"num_train_epochs": 14, "swap_names": 0.4, "warmup_steps": 820}  # two epochs
 WIDEN = {
-    "num_train_epochs": 2,
+    "num_train_epochs": 3,
     "per_device_train_batch_size": 32,
     "swap_names": 0.4,
     "warmup_steps": 0.03,
@@ -58,7 +59,8 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
     The last stage returns to Re-DocRED, with enough of the other rows that they are not forgotten.
     """
     corpora = Corpora(data_dir)
-    full, dev = corpora.redocred("train"), corpora.redocred("validation")
+    full = list(map(without_pronouns, corpora.redocred("train")))
+    dev = corpora.redocred("validation")
     model = IPEDForTripleExtraction.from_encoder(ENCODER, corpora.redocred_labels)
     processor = IPEDProcessor.from_encoder(ENCODER, skip_pronouns=True)
     teacher = train(model, processor, full, dev, work_dir / "first", FIRST)
@@ -68,9 +70,7 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
             cache.write_text(json.dumps(completed(corpora.partly_labelled(), teacher)))
     others = json.loads(cache.read_bytes())
 
-    model.config.encoder_config.attention_probs_dropout_prob = (
-        0.0  # with this much data, not needed
-    )
+    model.config.encoder_config.attention_probs_dropout_prob = 0.0  # ample data from here on
     model = model.adapted(corpora.relations(), relations=corpora.relations())
     model.config.provenance |= {
         "license": "cc-by-sa-4.0",
@@ -79,6 +79,12 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
     }
     train(model, processor, full * 2 + others, dev, work_dir / "widen", WIDEN)
     return train(model, processor, full + others[::8], dev, work_dir / "finish", FINISH)
+
+
+def without_pronouns(row: Any) -> Any:
+    """The row without names such as the band `Who`, which would turn the pronoun filter off."""
+    kept = [t for t in row["triples"] if not any(map(is_pronoun, as_fact(t)[::2]))]
+    return row | {"triples": kept}
 
 
 def completed(rows: list[Any], teacher: RelationTrainer) -> list[Any]:
