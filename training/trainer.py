@@ -43,6 +43,7 @@ class RelationTrainer(SavingTrainer):
     args: RelationTrainingArguments
     control: TrainerControl
     model: Any
+    model_wrapped: Any
     optimizer: Any
     processing_class: Any
 
@@ -86,6 +87,8 @@ class RelationTrainer(SavingTrainer):
             output = super().train(checkpoint, **kwargs)
         # Without the autocast that training wraps around it, the model acts as it will once loaded.
         self.accelerator.unwrap_model(self.model_wrapped, keep_fp32_wrapper=False)
+        self.model_wrapped = self.model
+        self.model._is_accelerate_prepared = False  # or a later run would get no autocast
         if self.eval_dataset is not None:
             self._score(self.eval_dataset, "validation", tune=True)
         return output

@@ -79,6 +79,14 @@ def test_after_bf16_training_the_model_equals_its_reload(encoder, tmp_path):
     assert trainer.predict(ROWS, threshold=0.1) == reloaded(ROWS, threshold=0.1) != [[]] * len(ROWS)
 
 
+def test_a_second_run_keeps_mixed_precision(encoder, tmp_path):
+    (model, processor), dtypes = new_extractor(encoder), []
+    model.word_pooler.projection.register_forward_hook(lambda *seen: dtypes.append(seen[2].dtype))
+    for name in ("first", "second"):
+        new_trainer(model, processor, ROWS, tmp_path / name, max_steps=1, bf16=True).train()
+    assert dtypes == [torch.bfloat16] * 2
+
+
 def test_windows_widen_for_facts_that_span_sentences(encoder, tmp_path):
     rows = [row("Ada left. She sued Orbis.", ("Ada", "sued", "Orbis"))]
     model, processor = new_extractor(encoder)
