@@ -37,7 +37,9 @@ class RelationModel(Publishable, PreTrainedModel):
         **settings: Any,
     ) -> Self:
         """Start a model for `labels` from a pretrained encoder. `settings` go to the config."""
-        pretrained = AutoModel.from_pretrained(encoder, dtype=torch.float32, use_safetensors=True)
+        pretrained = AutoModel.from_pretrained(
+            encoder, dtype=torch.float32, use_safetensors=True, use_kernels=False
+        )
         pretrained.config.name_or_path = ""  # a local path must not travel with the checkpoint
         config = cls.config_class.from_preset(
             preset,
@@ -62,6 +64,7 @@ class RelationModel(Publishable, PreTrainedModel):
         config: Any = kwargs.get("config")
         if saved := getattr(config, "_saved_id2label", None):
             labels, kwargs["config"] = config.labels, config.changed(id2label=saved)
+        kwargs.setdefault("use_kernels", False)  # on CUDA they are fetched from the Hub, and run
         model = super().from_pretrained(*args, **kwargs | {"use_safetensors": True})
         return model if labels is None else model.adapted(labels)
 
@@ -85,11 +88,13 @@ class RelationModel(Publishable, PreTrainedModel):
                 fresh[name].copy_(old[name])
         return model
 
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        with fastest_kernels(next(self.parameters()), args[0] if args else kwargs["input_ids"]):
+            return super().__call__(*args, **kwargs)
+
     def encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
         """The state of each piece: [B, pieces, d]."""
-        with fastest_kernels(next(self.encoder.parameters())):
-            outputs = self.encoder(input_ids=input_ids, attention_mask=attention_mask)
-        return outputs.last_hidden_state
+        return self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
 
     def with_defaults(self, **inputs: Any) -> dict[str, Tensor]:
         """The inputs for inference with none left out, as an exported graph takes them."""

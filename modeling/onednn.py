@@ -8,14 +8,17 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+LEAST_PIECES = 48  # below that, the detour costs more than it saves
 
-def fastest_kernels(weight: Tensor) -> AbstractContextManager[Any]:
+
+def fastest_kernels(weight: Tensor, input_ids: Tensor) -> AbstractContextManager[Any]:
     """A context in which layers with such a weight run on oneDNN, if that can serve them."""
     plain_inference = not (
         torch.compiler.is_compiling() or torch.is_grad_enabled() or torch.is_autocast_enabled("cpu")
     )
     serves = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
-    if plain_inference and serves and weight.is_cpu and weight.dtype == torch.float32:
+    suits = weight.is_cpu and weight.dtype == torch.float32
+    if plain_inference and serves and suits and input_ids.numel() >= LEAST_PIECES:
         return _OneDnnLinear()
     return nullcontext()
 

@@ -15,9 +15,10 @@ from ..processing.base import Window
 from .onnx_graph import OnnxGraph
 
 BACKENDS = ("torch", "onnx", "onnx-int8")
-CPU_BATCH_SIZE = 32
-ACCELERATOR_BATCH_SIZE = 256
-BATCHES_SORTED_TOGETHER = 64
+PIECES_PER_THREAD = 512  # a larger batch outgrows a core's cache
+PIECES_PER_ACCELERATOR = 16_384
+SHORTEST_COUNTED = 16  # pieces: a shorter window costs the head as much
+WINDOWS_SORTED_TOGETHER = 2048
 
 
 class RelationPipeline(Publishable, Pipeline):
@@ -51,10 +52,8 @@ class RelationPipeline(Publishable, Pipeline):
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
         """One result for one input, a list for a collection, and an iterator for a stream."""
-        if batch_size is None:
-            on_cpu = self.device.type == "cpu"
-            batch_size = self._batch_size or (CPU_BATCH_SIZE if on_cpu else ACCELERATOR_BATCH_SIZE)
-        if batch_size < 1:
+        batch_size = self._batch_size if batch_size is None else batch_size
+        if batch_size is not None and batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
         standing = self._preprocess_params, self._forward_params, self._postprocess_params
         settings = list(map(or_, standing, self._sanitize_parameters(**options)))
@@ -74,12 +73,14 @@ class RelationPipeline(Publishable, Pipeline):
     def _stream(
         self,
         inputs: Iterable[Any],
-        batch_size: int,
+        batch_size: int | None,
         preprocess: dict[str, Any],
         forward: dict[str, Any],
         postprocess: dict[str, Any],
     ) -> Iterator[Any]:
-        for chunk in self._chunks(inputs, batch_size * BATCHES_SORTED_TOGETHER, preprocess):
+        for chunk in self._chunks(
+            inputs, max(batch_size or 0, WINDOWS_SORTED_TOGETHER), preprocess
+        ):
             results = iter(self._run(list(chain.from_iterable(chunk)), batch_size, forward))
             for windows in chunk:
                 yield self.postprocess(list(islice(results, len(windows))), windows, **postprocess)
@@ -102,18 +103,27 @@ class RelationPipeline(Publishable, Pipeline):
                 chunk, count = [], 0
         yield chunk
 
-    def _run(self, windows: list[Window], batch_size: int, forward: dict[str, Any]) -> list[Any]:
+    def _run(
+        self, windows: list[Window], batch_size: int | None, forward: dict[str, Any]
+    ) -> list[Any]:
         """Each window's result, in the order given."""
         if self.model.training:
             self.model.eval()
-        order = sorted(range(len(windows)), key=lambda index: windows[index].size, reverse=True)
         results: dict[int, Any] = {}
         with self.device_placement(), torch.inference_mode():
-            for start in range(0, len(order), batch_size):
-                indices = order[start : start + batch_size]
+            for indices in self._batches([window.size for window in windows], batch_size):
                 batch: Any = [windows[index] for index in indices]
                 results.update(zip(indices, self._forward(batch, **forward), strict=True))
         return [results[index] for index in range(len(windows))]
+
+    def _batches(self, sizes: list[int], batch_size: int | None) -> Iterator[list[int]]:
+        """Indices in batches, longest first. By default, the shorter the windows, the more."""
+        on_cpu = self.device.type == "cpu"
+        pieces = PIECES_PER_THREAD * torch.get_num_threads() if on_cpu else PIECES_PER_ACCELERATOR
+        order = iter(sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True))
+        for longest in order:
+            count = batch_size or 1 + pieces // max(sizes[longest], SHORTEST_COUNTED)
+            yield [longest, *islice(order, count - 1)]
 
     def _outputs(self, windows: list[Any], **options: Any) -> Any:
         """The model's outputs for a batch, from the chosen backend."""

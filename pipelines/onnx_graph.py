@@ -4,23 +4,24 @@ import copy
 import hashlib
 import inspect
 import io
+import logging
 import shutil
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import torch
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
-from transformers.utils import logging
 
 from ..modeling.base import RelationModel
 
-logger = logging.get_logger(__name__)
+logger = logging.getLogger(__name__)
 
 GRAPH = "model.onnx"
+SLOW_FUSIONS = ["SkipLayerNormFusion"]  # on a CPU it takes several times as long as its two parts
 
 
 class OnnxGraph:
@@ -42,7 +43,9 @@ class OnnxGraph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
         self.model = model
-        self.session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self.session = onnxruntime.InferenceSession(
+            path, options, ["CPUExecutionProvider"], disabled_optimizers=SLOW_FUSIONS
+        )
         self.inputs = [each.name for each in self.session.get_inputs()]
         self.outputs = [each.name for each in self.session.get_outputs()]
 
@@ -68,26 +71,38 @@ def _cached(name: str, write: Callable[[Path], None]) -> Path:
     folder = cached_assets_path("triplekit", "onnx", name)
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / GRAPH).exists():
+            logger.warning("Exporting the model to ONNX. That can take a minute or two, once.")
             draft = folder.with_suffix(".partial")
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
-            with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            with _quietly():
                 write(draft / GRAPH)
             shutil.rmtree(folder)
             draft.rename(folder)
     return folder / GRAPH
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporters print and warn of their own internals, on which a user cannot act."""
+    level = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(level)
+
+
 def _export(model: RelationModel, processor: Any, target: Path) -> None:
     from torch.export._patches import register_lstm_while_loop_decomposition
     from transformers.exporters import OnnxConfig, OnnxExporter
 
-    logger.warning("Exporting the model to ONNX. That takes a minute or two, once.")
     model = copy.deepcopy(model).float().eval()
     inputs = model.with_defaults(**processor([model.config.example] * 2))
     axes = {name: 1 if name == "entities" else min(t.ndim, 2) for name, t in inputs.items()}
     shapes = {name: dict.fromkeys(range(n), torch.export.Dim.DYNAMIC) for name, n in axes.items()}
-    config = OnnxConfig(dynamic_shapes=shapes, ort_fusions="cpu")
+    config = OnnxConfig(dynamic_shapes=shapes)
     with register_lstm_while_loop_decomposition():  # or the example's length would be the only one
         OnnxExporter.save_program(OnnxExporter().export(model, inputs, config).program, target)
 

@@ -12,8 +12,9 @@ from triplekit.registration import FAMILIES
 
 Run = Callable[[list[Any]], int]  # processes the inputs, and counts the triples or labels given
 
-BATCH_SIZE, TRAINING_BATCH_SIZE = 32, 16
-ENTITIES_PER_SENTENCE = 4
+BATCH_SIZE = 8 * torch.get_num_threads()  # faster than 32 on a CPU
+TRAINING_BATCH_SIZE = 16
+PAIRS_PER_SENTENCE = 16  # as the starter scores on news
 
 
 def save_model(task: str, encoder: str, labels: list[str], folder: Path) -> Any:
@@ -27,20 +28,29 @@ def save_model(task: str, encoder: str, labels: list[str], folder: Path) -> Any:
 
 
 def steer(extract: Any, sample: list[str], triples: int) -> None:
-    """Shift a random head until it finds as many entities and triples as a trained one."""
-    denoiser, logits = extract.model.denoiser, []
+    """Shift a random head until it scores as many pairs and finds as many triples as a trained one.
+
+    A sentence's n-th entity brings 2n - 1 more pairs.
+    """
+    denoiser = extract.model.denoiser
     entity, level = denoiser.span_encoder.entity, denoiser.pair_scorer.level_predictor.perceptron[4]
-    for layer, wanted in ((entity, ENTITIES_PER_SENTENCE * len(sample)), (level, triples)):
-        level.bias.data -= 100  # or the trial run would return every relation for every pair
-        with layer.register_forward_hook(lambda _, __, output: logits.append(output.flatten())):
-            extract(sample, batch_size=1)
-        shift = torch.cat(logits).topk(wanted + 1).values[-2:].mean().item()
-        layer.bias.data -= shift
-        logits.clear()
+    level.bias.data -= 100  # or the trial runs would return every relation for every pair
+    ranked = [each.sort(descending=True).values for each in _logits(extract, entity, sample)]
+    logits, order = torch.cat(ranked).sort(descending=True)
+    pairs = torch.cat([2 * torch.arange(len(each)) + 1 for each in ranked])[order].cumsum(0)
+    entity.bias.data -= logits[pairs > PAIRS_PER_SENTENCE * len(sample)][0].item()
+    level.bias.data -= torch.cat(_logits(extract, level, sample)).topk(triples).values[-1].item()
 
 
-def through_pipeline(task: str, folder: Path, backend: str = "torch") -> Run:
-    run = pipeline(task, str(folder), backend=backend, device="cpu")
+def _logits(extract: Any, layer: Any, sample: list[str]) -> list[torch.Tensor]:
+    logits = []
+    with layer.register_forward_hook(lambda _, __, output: logits.append(output.flatten())):
+        extract(sample, batch_size=1)
+    return logits
+
+
+def through_pipeline(task: str, folder: Path | None, backend: str = "torch") -> Run:
+    run = pipeline(task, folder and str(folder), backend=backend, device="cpu")
     return lambda inputs: sum(map(_count, run(inputs)))
 
 

@@ -25,7 +25,8 @@ from triplekit.pipelines.base import BACKENDS
 
 EXTRACTION, CLASSIFICATION = "triple-extraction", "relation-classification"
 BUILD = Path("build")
-SAMPLE, TRIPLES_PER_SENTENCE, SHORT_SENTENCES = 32, 2, 16
+STARTERS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SAMPLE, TRIPLES_PER_SENTENCE, SHORT_SENTENCES = 128, 2, 16
 
 Race = tuple[str, list[Any], dict[str, Run]]  # its title, inputs and contenders
 
@@ -35,8 +36,10 @@ def extraction(encoder: str, rows: list[Any], labels: list[str]) -> Iterator[Rac
     rows, bare = rows[:-SAMPLE], ours.bare_encoder(encoder)
     many = [f"{label} {number}" for label, number in product(labels, range(9))]
     few_folder, many_folder = folder_of(encoder, "few"), folder_of(encoder, "many")
+    extract = ours.save_model(EXTRACTION, encoder, labels, few_folder)
     for names, folder in ((labels, few_folder), (many, many_folder)):
-        extract = ours.save_model(EXTRACTION, encoder, names, folder)
+        extract.model = extract.model.adapted(names)
+        extract.processor.labels = names
         ours.steer(extract, sample, triples)
         extract.save_pretrained(folder)
 
@@ -53,6 +56,8 @@ def extraction(encoder: str, rows: list[Any], labels: list[str]) -> Iterator[Rac
         "table filling": peer("table_filling", *settings),
         "table filling, 216 relations": peer("table_filling", encoder, many, sample, triples),
     }
+    if encoder == STARTERS_ENCODER:
+        others |= {f"starter, {b}": ours.through_pipeline(EXTRACTION, None, b) for b in BACKENDS}
     yield "extraction", rows, {"bare encoder": bare} | backends | others
     yield one_at_a_time("extraction", rows, {"bare encoder": bare} | backends)
 

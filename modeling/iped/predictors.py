@@ -51,8 +51,8 @@ class CrossAttention(nn.Module):
         self.output = nn.Linear(size, size)
 
     def forward(self, queries: Tensor, slots: Tensor, memory: Words) -> Tensor:
-        queries = self.query(queries)
-        padded = queries.new_zeros(*slots.shape, queries.shape[-1]).index_put((slots,), queries)
+        places = slots.flatten().cumsum(0).view_as(slots) - 1  # an empty slot repeats a query
+        padded = functional.embedding(places.clamp(min=0), self.query(queries))
         query, key, value = (
             states.unflatten(-1, (self.num_heads, -1)).transpose(1, 2)
             for states in (padded, self.key(memory.states), self.value(memory.states))

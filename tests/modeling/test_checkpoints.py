@@ -45,3 +45,8 @@ def test_other_encoders_train_reload_and_give_true_offsets(task, kind, tmp_path)
             assert placed(result) == placed(each["triples"])
         else:
             assert result["label"] == each["label"]
+
+
+def test_no_kernel_is_fetched_from_the_hub_unasked(extract, classify):
+    for run in (extract, classify):
+        assert not pipeline(run.task).model.use_kernels

@@ -90,6 +90,7 @@ def test_the_papers_model_learns_and_then_needs_a_tree(encoder, tmp_path):
 
 def test_the_processor_serves_in_a_users_own_loop(classify):
     inputs = classify.processor([*(each | {"label": None} for each in PAIRS), ""])
+    inputs = inputs.to(classify.device)
     results = classify.processor.post_process(classify.model(**inputs), inputs)
     assert [each["label"] for each in results[:-1]] == [each["label"] for each in PAIRS]
     assert results[-1] == []
@@ -100,4 +101,11 @@ def test_a_row_without_a_needed_tree_is_named_before_training(encoder, tmp_path)
     for rows, dev, message in ((PAIRS + tagged, None, "Row 6"), (PAIRS, tagged, "Dev: Row 1")):
         with pytest.raises(ValueError, match=f"{message}.*needs a dependency tree"):
             new_trainer(*new_classifier(encoder, "paper"), rows, tmp_path, dev)
-    assert len(new_trainer(*new_classifier(encoder), tagged, tmp_path).train_dataset) == 2
+
+
+def test_a_directed_label_is_learned_both_ways(encoder, tmp_path):
+    tagged = [{"text": "<e1>Orbis</e1> sued <e2>Nova</e2>.", "label": "sued(e1,e2)"}]
+    model, processor = new_classifier(encoder)
+    examples = new_trainer(model, processor, tagged, tmp_path).train_dataset
+    drawn = {model.config.id2label[examples[epoch].label] for epoch in range(40)}
+    assert drawn == {"sued(e1,e2)", "sued(e2,e1)"}

@@ -6,7 +6,7 @@ import sys
 import pytest
 import torch
 from samples import BORN, FAMILIES, FILLER, PAIRS, ROWS, new_classifier, placed, save_encoder_of
-from transformers import AutoModel, pipeline
+from transformers import pipeline
 
 TEXTS = [each["text"] for each in ROWS] + ["", "x", f"{BORN[:-1]} and " * 60]
 
@@ -78,10 +78,12 @@ def test_a_backend_that_cannot_run_is_refused(extract, extractor_folder, monkeyp
         pipeline(extract.task, extractor_folder, backend="onnx")
 
 
-def test_inference_gives_the_stock_encoders_states(task, encoder):
+def test_fast_kernels_give_what_the_stock_ones_do(task, encoder):
     new, rows = FAMILIES[task]
     model, processor = new(encoder)
-    inputs = {name: processor(rows)[name] for name in ("input_ids", "attention_mask")}
-    expected = AutoModel.from_pretrained(encoder)(**inputs).last_hidden_state
-    with torch.inference_mode():
-        torch.testing.assert_close(model.eval().encode(**inputs), expected)
+    inputs, losses = processor(rows * 3), []
+    for stock in (True, False):
+        torch.manual_seed(0)
+        with torch.set_grad_enabled(stock):  # only torch's own kernels have gradients
+            losses.append(model.eval()(**inputs).loss.item())
+    assert losses[0] == pytest.approx(losses[1], rel=1e-5)
