@@ -61,8 +61,9 @@ def _digest(model: RelationModel) -> str:
     digest = hashlib.sha256(model.config.to_json_string().encode())
     for tensor in model.state_dict().values():
         digest.update(tensor.float().contiguous().numpy().data)
-    for source in (__file__, *sorted(Path(inspect.getfile(RelationModel)).parent.rglob("*.py"))):
-        digest.update(Path(source).read_bytes())
+    modules = sorted(Path(inspect.getfile(RelationModel)).parent.rglob("*.py"))
+    for source in (Path(__file__), *modules):
+        digest.update(source.read_bytes())
     return digest.hexdigest()[:32]
 
 
