@@ -35,7 +35,7 @@ SMALLEST_SHRUNK_MATRIX = 30_000
 
 FIRST = {"num_train_epochs": 14, "swap_names": 0.4, "warmup_steps": 820}  # two epochs
 WIDEN = {
-    "num_train_epochs": 3,
+    "num_train_epochs": 2,
     "per_device_train_batch_size": 32,
     "swap_names": 0.4,
     "warmup_steps": 0.03,
