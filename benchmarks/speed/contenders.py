@@ -49,8 +49,8 @@ def _logits(extract: Any, layer: Any, sample: list[str]) -> list[torch.Tensor]:
     return logits
 
 
-def through_pipeline(task: str, folder: Path | None, backend: str = "torch") -> Run:
-    run = pipeline(task, folder and str(folder), backend=backend, device="cpu")
+def through_pipeline(task: str, folder: Path | None, backend: str = "torch", **options: Any) -> Run:
+    run = pipeline(task, folder and str(folder), backend=backend, device="cpu", **options)
     return lambda inputs: sum(map(_count, run(inputs)))
 
 

@@ -47,6 +47,7 @@ def extraction(encoder: str, rows: list[Any], labels: list[str]) -> Iterator[Rac
     words = [label.rpartition("/")[2].replace("_", " ") for label in labels]
     settings = encoder, words, sample, triples
     others = {
+        "torch, bf16": ours.through_pipeline(EXTRACTION, few_folder, dtype=torch.bfloat16),
         "torch, 216 relations": ours.through_pipeline(EXTRACTION, many_folder),
         "torch, one long document": lambda rows: backends["torch"](["\n\n".join(texts(rows))]),
         "torch, model with processor": ours.through_model(EXTRACTION, few_folder),
@@ -67,6 +68,7 @@ def classification(encoder: str, rows: list[Any], labels: list[str]) -> Iterator
     runs = {"bare encoder": ours.bare_encoder(encoder)}
     runs |= {name: ours.through_pipeline(CLASSIFICATION, folder, name) for name in BACKENDS}
     runs["torch, model with processor"] = ours.through_model(CLASSIFICATION, folder)
+    runs["torch, bf16"] = ours.through_pipeline(CLASSIFICATION, folder, dtype=torch.bfloat16)
     runs["OpenNRE"] = peer("opennre", encoder, labels)
     yield "classification", rows, runs
     yield one_at_a_time("classification", rows, runs)

@@ -77,6 +77,8 @@ def _labelled_text(data: Record, regions: list[Any]) -> str:
     for key in (*(region.get("to_name") for region in regions[:1]), "text"):
         if key in texts:
             return texts[key]
+    if not texts:
+        raise ValueError("the task's 'data' holds no text.")
     values = [region["value"] for region in regions]
     fitting = {
         text: key
@@ -87,5 +89,5 @@ def _labelled_text(data: Record, regions: list[Any]) -> str:
         return next(iter(fitting or texts.values()))
     exact = [t for t in fitting if all(t[v["start"] : v["end"]] == v.get("text") for v in values)]
     if len(exact) != 1:
-        raise ValueError(f"which of {', '.join(data)} was labelled is unclear. Rename it 'text'.")
+        raise ValueError(f"which of {', '.join(texts)} was labelled is unclear. Rename it 'text'.")
     return exact[0]
