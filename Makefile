@@ -26,8 +26,8 @@ lint: $(INSTALLED)
 # make bench DATA=folder, if the benchmarks' files are at hand
 bench: RACES = $(BIN)/python benchmarks/speed/races.py $(if $(DATA),--data $(DATA))
 bench: build/peers
-	$(RACES) sentence-transformers/all-MiniLM-L6-v2 --sentences 256
-	$(RACES) google-bert/bert-base-cased --sentences 96
+	$(RACES) sentence-transformers/all-MiniLM-L6-v2 --sentences 128 --rounds 5
+	$(RACES) google-bert/bert-base-cased --sentences 64 --rounds 3
 
 build/peers: benchmarks/speed/peers.txt | $(INSTALLED)
 	rm -rf $@

@@ -1,6 +1,6 @@
 """Time and peak memory at a usual size and at ten times that, each in a process of its own.
 
-    python benchmarks/scale.py extract | load | .csv | .ttl | ...
+    python benchmarks/scale.py extract | stream | load | .csv | .ttl | ...
 
 The time leaves the imports out.
 """
@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 SIZES = {"extract": 100_000, "load": 100_000, ".csv": 100_000}  # characters, rows, triples
-OTHER_EXPORTS = 3_000
+OTHER_SIZES = 3_000  # sentences to stream, or triples
 CHECK_SET = Path(__file__).parent / "check_set" / "validation.jsonl"
 
 
@@ -52,20 +52,21 @@ def measure(job: str, size: int, folder: Path) -> float:
         text = " ".join(random.Random(0).choices(texts, k=size // 20))[:size]
     else:
         with path.open("w") as file:
-            chosen = islice(rows(), size if job == "load" else size // 2)
+            chosen = islice(rows(), size if job in ("load", "stream") else size // 2)
             file.writelines(json.dumps(row) + "\n" for row in chosen)
+    verb = "extract" if job == "stream" else "export"
     start = time.perf_counter()
     if job == "extract":
         extract(text)
     elif job == "load":
         load_annotations(path)
-    elif main(["export", str(path), "--output", str(folder / f"graph{job}")]):
+    elif main([verb, str(path), "--output", str(folder / f"result{job}")]):
         raise SystemExit(1)
     return time.perf_counter() - start
 
 
 if len(sys.argv) == 2:
-    usual = SIZES.get(sys.argv[1], OTHER_EXPORTS)
+    usual = SIZES.get(sys.argv[1], OTHER_SIZES)
     for each in (usual, 10 * usual):
         subprocess.run([sys.executable, *sys.argv, str(each)], check=True)
 else:

@@ -84,7 +84,13 @@ def _train(parser: ArgumentParser) -> None:
     add("--batch-size", type=_positive(int), default=16, help="a device (default: %(default)s)")
     add("--learning-rate", type=_positive(float), help="the encoder's (default: by its width)")
     add("--head-learning-rate", type=_positive(float), help="(default: 1e-3)")
-    add("--swap-names", type=float, default=0.3, metavar="SHARE", help="(default: %(default)s)")
+    add(
+        "--swap-names",
+        type=float,
+        default=0.3,
+        metavar="SHARE",
+        help="for extraction (default: %(default)s)",
+    )
     add("--precision", choices=["fp32", "bf16", "fp16"], help="(default: bf16 where it is fast)")
     add("--gradient-accumulation-steps", type=_positive(int), metavar="N")
     add("--gradient-checkpointing", action="store_true", help="save memory, and spend time")

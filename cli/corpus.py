@@ -20,7 +20,7 @@ from .models import processes
 
 CHUNK_CHARACTERS = 200_000  # for each process
 LEAST_ROW_CHARACTERS = 50
-DECIDING = "model threshold relations top_k all_pairs graph parser"
+DECIDING = "model backend threshold relations top_k all_pairs graph parser"
 
 Annotate = Callable[[list[Row]], list[Row]]
 

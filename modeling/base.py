@@ -89,7 +89,8 @@ class RelationModel(Publishable, PreTrainedModel):
         return model
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        with fastest_kernels(next(self.parameters()), args[0] if args else kwargs["input_ids"]):
+        embeddings: Any = self.get_input_embeddings()
+        with fastest_kernels(embeddings.weight, args[0] if args else kwargs["input_ids"]):
             return super().__call__(*args, **kwargs)
 
     def encode(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:

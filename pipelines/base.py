@@ -16,9 +16,11 @@ from .onnx_graph import OnnxGraph
 
 BACKENDS = ("torch", "onnx", "onnx-int8")
 PIECES_PER_THREAD = 512  # a larger batch outgrows a core's cache
+PIECES_PER_CPU = 4096
 PIECES_PER_ACCELERATOR = 16_384
 SHORTEST_COUNTED = 16  # pieces: a shorter window costs the head as much
-WINDOWS_SORTED_TOGETHER = 2048
+BATCHES_SORTED_TOGETHER = 64
+USUAL_BATCH_SIZE = 32
 
 
 class RelationPipeline(Publishable, Pipeline):
@@ -78,9 +80,8 @@ class RelationPipeline(Publishable, Pipeline):
         forward: dict[str, Any],
         postprocess: dict[str, Any],
     ) -> Iterator[Any]:
-        for chunk in self._chunks(
-            inputs, max(batch_size or 0, WINDOWS_SORTED_TOGETHER), preprocess
-        ):
+        size = (batch_size or USUAL_BATCH_SIZE) * BATCHES_SORTED_TOGETHER
+        for chunk in self._chunks(inputs, size, preprocess):
             results = iter(self._run(list(chain.from_iterable(chunk)), batch_size, forward))
             for windows in chunk:
                 yield self.postprocess(list(islice(results, len(windows))), windows, **postprocess)
@@ -118,8 +119,8 @@ class RelationPipeline(Publishable, Pipeline):
 
     def _batches(self, sizes: list[int], batch_size: int | None) -> Iterator[list[int]]:
         """Indices in batches, longest first. By default, the shorter the windows, the more."""
-        on_cpu = self.device.type == "cpu"
-        pieces = PIECES_PER_THREAD * torch.get_num_threads() if on_cpu else PIECES_PER_ACCELERATOR
+        on_cpu = min(PIECES_PER_THREAD * torch.get_num_threads(), PIECES_PER_CPU)
+        pieces = on_cpu if self.device.type == "cpu" else PIECES_PER_ACCELERATOR
         order = iter(sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True))
         for longest in order:
             count = batch_size or 1 + pieces // max(sizes[longest], SHORTEST_COUNTED)

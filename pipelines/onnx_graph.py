@@ -38,7 +38,8 @@ class OnnxGraph:
         name = _digest(model)
         path = exact = _cached(name, lambda target: _export(model, processor, target))
         if backend == "onnx-int8":
-            path = _cached(f"{name}-int8", lambda target: _quantize(exact, target))
+            bits = _safe_weight_bits()
+            path = _cached(f"{name}-int{bits}", lambda target: _quantize(exact, target, bits))
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
@@ -86,13 +87,15 @@ def _cached(name: str, write: Callable[[Path], None]) -> Path:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """The exporters print and warn of their own internals, on which a user cannot act."""
-    level = logging.root.manager.disable
+    level, stand_in = logging.root.manager.disable, logging.NullHandler()
+    logging.root.addHandler(stand_in)  # or ONNX Runtime would install a handler for good
     logging.disable(logging.WARNING)
     try:
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(level)
+        logging.root.removeHandler(stand_in)
 
 
 def _export(model: RelationModel, processor: Any, target: Path) -> None:
@@ -108,9 +111,16 @@ def _export(model: RelationModel, processor: Any, target: Path) -> None:
         OnnxExporter.save_program(OnnxExporter().export(model, inputs, config).program, target)
 
 
-def _quantize(source: Path, target: Path) -> None:
+def _safe_weight_bits() -> int:
+    """On x86 without VNNI, sums of full 8-bit products can saturate."""
+    has = torch.cpu.get_capabilities().get
+    return 7 if has("avx2") and not (has("avx512_vnni") or has("avx_vnni")) else 8
+
+
+def _quantize(source: Path, target: Path, bits: int) -> None:
     from transformers.exporters import OnnxExporter, OnnxRuntimeDynamicConfig, OnnxRuntimeQuantizer
 
-    quantizer = OnnxRuntimeQuantizer(OnnxRuntimeDynamicConfig(["MatMul"], per_channel=True))
+    config = OnnxRuntimeDynamicConfig(["MatMul"], per_channel=True, reduce_range=bits < 8)
+    quantizer = OnnxRuntimeQuantizer(config)
     graph = quantizer.quantize(OnnxExporter.load_program(source), {}, OnnxExporter.export_format)
     OnnxExporter.save_program(graph, target)

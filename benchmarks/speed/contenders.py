@@ -1,5 +1,6 @@
 """Our side of the races, and the bare encoder. The heads are random: good for timing only."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer, PrinterCallback, pipeline
 
 from triplekit import RelationTrainer, RelationTrainingArguments
 from triplekit.registration import FAMILIES
+from triplekit_cli.main import main
 
 Run = Callable[[list[Any]], int]  # processes the inputs, and counts the triples or labels given
 
@@ -63,6 +65,19 @@ def through_model(task: str, folder: Path) -> Run:
     def run(inputs: list[Any]) -> int:
         batches = map(processor, _batches(inputs, lambda row: len(row["text"]), BATCH_SIZE))
         return sum(_count(r) for b in batches for r in processor.post_process(model(**b), b))
+
+    return run
+
+
+def through_command(verb: str, folder: Path) -> Run:
+    """From a file to a file, with the loading of the model and without the imports."""
+    source, target = folder / "input.jsonl", folder / "output.jsonl"
+
+    def run(rows: list[Any]) -> int:
+        source.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        main([verb, str(source), "--model", str(folder), "--output", str(target), "--overwrite"])
+        written = map(json.loads, target.read_bytes().splitlines())
+        return sum(_count(row.get("triples")) for row in written)
 
     return run
 

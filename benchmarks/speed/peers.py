@@ -14,8 +14,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 Run = Callable[[list[Any]], int]  # processes the inputs, and counts the triples or labels given
 
-BATCH_SIZE = 8  # the default of both GLiNERs, whose long prompts gain nothing from 32 on a CPU
-OPENNRE_BATCH_SIZE = 16
+BATCH_SIZE = 8 * torch.get_num_threads()  # the GLiNERs' long prompts gain nothing from more
+OPENNRE_BATCH_SIZE = 2 * BATCH_SIZE
 ENTITY_TYPES = ["person", "organization", "location", "date"]
 ENTITIES_PER_SENTENCE = 4
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-BATCH_SIZE = 8  # faster than 32 on a CPU
+BATCH_SIZE = 8 * torch.get_num_threads()  # faster than 32 on a CPU
 HEAD_SIZE = 64
 ENTITIES_PER_TABLE = 3  # heads, and also tails, in an average sentence
 

@@ -1,6 +1,7 @@
 """Each export takes half a minute, so the tests share a cache and keep to a few models."""
 
 import json
+import logging
 import sys
 
 import pytest
@@ -30,8 +31,13 @@ def test_onnx_extracts_what_torch_does(extract, extractor_folder, options):
     assert scores(found) == pytest.approx(scores(expected), abs=1e-3)
 
 
-def test_int8_finds_the_gold_triples(extract, extractor_folder):
+@pytest.mark.parametrize("vnni", [True, False])
+def test_int8_finds_the_gold_triples(extract, extractor_folder, monkeypatch, vnni):
+    if not vnni:
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    monkeypatch.setattr(logging.root, "handlers", [])
     run = pipeline(extract.task, extractor_folder, backend="onnx-int8")
+    assert logging.root.handlers == []
     assert list(map(placed, run(ROWS))) == [placed(each["triples"]) for each in ROWS]
     assert run(FILLER) == []
 

@@ -84,9 +84,9 @@ def test_any_collection_gives_one_result_an_input(extract, wrap):
 
 
 def test_a_stream_is_read_lazily(extract):
-    stream = iter([BORN] * 10_000)
-    assert len(next(extract(stream))) == 2
-    assert len(list(stream)) > 5000
+    stream = iter([BORN] * 1000)
+    assert len(next(extract(stream, batch_size=2))) == 2
+    assert len(list(stream)) > 500
 
 
 def test_blank_and_broken_texts_do_not_crash(extract):

@@ -72,7 +72,8 @@ def test_bf16_is_on_only_where_it_is_native(monkeypatch, tmp_path, native):
 
 
 def test_after_bf16_training_the_model_equals_its_reload(encoder, tmp_path):
-    trainer = new_trainer(*new_extractor(encoder), ROWS, tmp_path, max_steps=20, bf16=True)
+    settings = {"max_steps": 20, "bf16": True, "save_strategy": "steps", "save_steps": 10}
+    trainer = new_trainer(*new_extractor(encoder), ROWS, tmp_path, ROWS, **settings)
     trainer.train()
     trainer.save_model()
     reloaded = pipeline("triple-extraction", model=str(tmp_path))
