@@ -32,7 +32,9 @@ def score_sentences(extract: Any, corpora: Corpora, split: str) -> dict[str, Any
     found = extract(rows)
     renamed = replace_names(rows, corpora.people_and_organisations(split).__contains__)
     raw = [{**row, "text": _unspaced(row["text"]), "triples": _raw(row["triples"])} for row in rows]
-    judged = judge(list(map(scorable, extract(rows, threshold=0.3), rows)), _gold(rows))
+    judged = judge(
+        list(map(scorable, extract(rows, threshold=0.3), rows, strict=True)), _gold(rows)
+    )
     return {
         **{name: EXACT.score(found, rows)[name] for name in ("f1", "precision", "recall")},
         "interval": bootstrap_interval(EXACT, found, rows),

@@ -15,6 +15,9 @@ TASKS = ["triple-extraction", "relation-classification"]
 class Parser(ArgumentParser):
     """Reports a mistake in one line, and reads `@recipe` files as a shell would."""
 
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings, suggest_on_error=True)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"triplekit: error: {message} (see '{self.prog} --help')\n")
 

@@ -45,7 +45,9 @@ def run(args: Namespace) -> None:
     results = predict(rows)
     if args.predictions:
         args.predictions.parent.mkdir(parents=True, exist_ok=True)
-        args.predictions.write_bytes(b"".join(map(json_line, map(_predicted, rows, results))))
+        args.predictions.write_bytes(
+            b"".join(map(json_line, map(_predicted, rows, results, strict=True)))
+        )
 
     scores = {"data": name, "rows": len(rows), "protocol": protocol.description}
     if extracts:

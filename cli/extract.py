@@ -17,7 +17,9 @@ def run(args: Namespace) -> int:
         extract = load_pipeline(
             args, "triple-extraction", threshold=args.threshold, relations=args.relations
         )
-        return lambda rows: list(map(_with_triples, rows, extract(list(map(prose, rows)))))
+        return lambda rows: list(
+            map(_with_triples, rows, extract(list(map(prose, rows))), strict=True)
+        )
 
     return run_corpus(args, load, by_line=args.lines)
 

@@ -58,6 +58,7 @@ def _body(config: Any, repo_id: str | None) -> str:
         f"# {repo_id or type(config).__name__.removesuffix('Config')}",
         f"A triplekit model for `{config.task}`.",
         "## Use",
+        "With Python 3.14 or later:",
         f"```bash\n{INSTALL}\n```" + PARSER_NEEDED * known.get("needs_parser", False),
         "```python\nfrom transformers import pipeline\n\n"
         + ("" if repo_id else "# Run in the model's folder.\n")

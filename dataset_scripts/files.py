@@ -123,9 +123,9 @@ def _value_at(text: str, start: int, name: object, line: int) -> tuple[Any, int]
     except json.JSONDecodeError as error:
         line += text.count("\n", start, len(text[: error.pos].rstrip()))
         raise ValueError(f"{name}, line {line}: not valid JSON ({error.msg}).") from None
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise ValueError(f"{name}, line {line}: the record is nested too deeply.") from None
-    except (SyntaxError, TypeError, ValueError):
+    except SyntaxError, TypeError, ValueError:
         raise ValueError(f"{name}, line {line}: neither JSON nor a Python literal.") from None
 
 

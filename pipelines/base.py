@@ -58,7 +58,7 @@ class RelationPipeline(Publishable, Pipeline):
         if batch_size is not None and batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
         standing = self._preprocess_params, self._forward_params, self._postprocess_params
-        settings = list(map(or_, standing, self._sanitize_parameters(**options)))
+        settings = list(map(or_, standing, self._sanitize_parameters(**options), strict=True))
         if isinstance(inputs, str | bytes | Mapping) or not _is_iterable(inputs):
             return next(self._stream([inputs], batch_size, *settings))
         results = self._stream(inputs, batch_size, *settings)

@@ -27,7 +27,7 @@ class Block(NamedTuple):
     right: int
     level: int
 
-    def moved(self, words: int) -> "Block":
+    def moved(self, words: int) -> Block:
         """The same block, that many words later."""
         up, down, left, right, level = self
         return Block(up + words, down + words, left + words, right + words, level)

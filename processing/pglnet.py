@@ -33,7 +33,7 @@ class ClassificationWindow(Window):
     tree: Tree
     label: int | None = None
 
-    def without_tree(self) -> "ClassificationWindow":
+    def without_tree(self) -> ClassificationWindow:
         """The same window, with its words linked in order."""
         return replace(self, tree=build_tree(len(self.words), {}, self.entities))
 

@@ -12,7 +12,7 @@ def last_whole_checkpoint(folder: str | Path) -> str | None:
     for checkpoint in reversed(sort_checkpoints(str(folder))):
         try:
             json.loads(Path(checkpoint, TRAINER_STATE_NAME).read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             continue
         return checkpoint
     return None

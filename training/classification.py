@@ -45,7 +45,7 @@ class Classification:
                 row | {"label": self.processor.labels[0]}, f"Dev: {source_of(row, number)}"
             )
         windows = [self._window(row, source_of(row, n)) for n, row in enumerate(rows, start=1)]
-        readings = list(map(Readings, windows, self._mirrored(rows)))
+        readings = list(map(Readings, windows, self._mirrored(rows), strict=True))
         return Examples(readings, self._draw, self.args.seed)
 
     def reset(self) -> None:

@@ -61,7 +61,9 @@ class Extraction:
         """Score the rows. With `tune`, first fit the model's scores and threshold to them."""
         if tune:
             self.reset()
-            found = list(map(scorable, predict(rows, threshold=LOWEST_THRESHOLD), rows))
+            found = list(
+                map(scorable, predict(rows, threshold=LOWEST_THRESHOLD), rows, strict=True)
+            )
             self._tune(found, [row["triples"] for row in rows], protocol.match)
             found = [[t for t in each if t["score"] >= self.config.threshold] for each in found]
         else:

@@ -27,7 +27,7 @@ class TripleProtocol:
 
     def score(self, results: Sequence[Any], rows: Rows) -> dict[str, Any]:
         gold = [row["triples"] for row in rows]
-        return score_triples(map(scorable, results, rows), gold, self.match)
+        return score_triples(map(scorable, results, rows, strict=True), gold, self.match)
 
     def outcome(self, result: Any, row: Mapping[str, Any]) -> tuple[int, int, int]:
         found, gold = (
@@ -85,7 +85,7 @@ def bootstrap_interval(protocol: Protocol, results: Sequence[Any], rows: Rows) -
 
     Rows with the same outcome are drawn together, so the time hardly grows with their number.
     """
-    outcomes: Counter[Any] = Counter(map(protocol.outcome, results, rows))
+    outcomes: Counter[Any] = Counter(map(protocol.outcome, results, rows, strict=True))
     shares = np.array(list(outcomes.values())) / len(rows)
     draws = np.random.default_rng(0).multinomial(len(rows), shares, RESAMPLES).tolist()
     resampled = (dict(zip(outcomes, counts, strict=True)) for counts in draws)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from itertools import batched
 from typing import Any
 
 from torch.utils.data import Dataset, Sampler
@@ -43,15 +44,9 @@ class LengthSampler(Sampler[int]):
         generator = random.Random(f"{self.seed} {epoch}")
         order = generator.sample(range(len(self)), len(self))
         whole = len(order) - len(order) % self.batch_size  # the short batch must come last
-        batches = [
-            batch
-            for group in _pieces(order[:whole], self.batch_size * BATCHES_SORTED_TOGETHER)
-            for batch in _pieces(sorted(group, key=self.sizes.__getitem__), self.batch_size)
-        ]
+        groups = batched(order[:whole], self.batch_size * BATCHES_SORTED_TOGETHER, strict=False)
+        by_size = (index for group in groups for index in sorted(group, key=self.sizes.__getitem__))
+        batches = list(batched(by_size, self.batch_size, strict=True))
         generator.shuffle(batches)
         for batch in [*batches, order[whole:]]:
             yield from (index + epoch * len(self) for index in batch)
-
-
-def _pieces(items: list[int], size: int) -> list[list[int]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]

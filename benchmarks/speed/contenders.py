@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -145,8 +146,7 @@ def _encoded(tokenizer: Any, rows: list[Any], size: int) -> list[Any]:
 
 
 def _batches(items: list[Any], length: Callable[[Any], int], size: int) -> list[list[Any]]:
-    ordered = sorted(items, key=length)
-    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    return list(map(list, batched(sorted(items, key=length), size, strict=False)))
 
 
 def _count(result: Any) -> int:

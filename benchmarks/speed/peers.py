@@ -6,6 +6,7 @@ steered to give as much output as trained ones would, because decoding costs tim
 
 import logging
 from collections.abc import Callable, Iterator
+from itertools import batched
 from typing import Any
 
 import torch
@@ -146,8 +147,8 @@ def opennre(encoder: str, labels: list[str]) -> Run:
     def run(items: list[dict[str, Any]]) -> int:
         rows = sorted(map(tokenize, items), key=lambda row: len(row[0]))
         found: list[tuple[str, float]] = []
-        for first in range(0, len(rows), OPENNRE_BATCH_SIZE):
-            columns = zip(*rows[first : first + OPENNRE_BATCH_SIZE], strict=True)
+        for batch in batched(rows, OPENNRE_BATCH_SIZE, strict=False):
+            columns = zip(*batch, strict=True)
             logits = model(*(pad_sequence(list(column), batch_first=True) for column in columns))
             scores, best = logits.softmax(-1).max(-1)
             found += zip([labels[i] for i in best.tolist()], scores.tolist(), strict=True)
@@ -161,8 +162,8 @@ def passes(
 ) -> Iterator[tuple[list[str], list[str]]]:
     """Batch texts by length, and repeat each batch until all labels have fitted in beside it."""
     measured = sorted((length(text), text) for text in texts)
-    for first in range(0, len(measured), BATCH_SIZE):
-        lengths, batch = zip(*measured[first : first + BATCH_SIZE], strict=True)
+    for pairs in batched(measured, BATCH_SIZE, strict=False):
+        lengths, batch = zip(*pairs, strict=True)
         group: list[str] = []
         used = max(lengths)
         for label, cost in costs.items():

@@ -160,7 +160,7 @@ def report(title: str, rounds: Rounds, runs: dict[str, Run]) -> None:
     first = next(iter(times.values()))
     print(f"\n| {title} | speed | ms an input | results |\n|---|---|---|---|")
     for name, own in times.items():
-        speed = median(map(truediv, first, own))
+        speed = median(map(truediv, first, own, strict=True))
         print(f"| {name} | {speed:.2f} | {1000 * median(own):.1f} | {counts[name]} |", flush=True)
 
 

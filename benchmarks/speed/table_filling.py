@@ -1,6 +1,7 @@
 """A plain table filler in the manner of GPLinker, with random heads: good for timing only."""
 
 from collections.abc import Callable, Iterator
+from itertools import batched
 from typing import Any
 
 import torch
@@ -36,8 +37,7 @@ def table_filling(
     def encode(texts: list[str]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
         encoded = tokenizer(texts).encodings
         encoded.sort(key=len)
-        for first in range(0, len(encoded), BATCH_SIZE):
-            batch = encoded[first : first + BATCH_SIZE]
+        for batch in batched(encoded, BATCH_SIZE, strict=False):
             for row in batch:
                 row.pad(len(batch[-1]), pad_id=tokenizer.pad_token_id)
             ids = torch.tensor([row.ids for row in batch])

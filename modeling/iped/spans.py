@@ -37,7 +37,7 @@ class Spans(NamedTuple):
     states: Tensor  # [B, S, d]
     logits: Tensor  # [B, S]
 
-    def top(self, priority: Tensor, counts: Tensor) -> "Spans":
+    def top(self, priority: Tensor, counts: Tensor) -> Spans:
         """The spans by falling priority, as many as the greatest of `counts`."""
         order = priority.topk(greatest(counts)).indices
         return Spans(*(take(part, order) for part in self))
