@@ -50,6 +50,8 @@ def extraction(encoder: str, rows: Rounds, labels: list[str], sample: list[str])
     whole = ours.through_pipeline(EXTRACTION, few_folder)
     others = {
         "torch, bf16": ours.through_pipeline(EXTRACTION, few_folder, dtype=torch.bfloat16),
+        # oneDNN compiles a kernel for each new shape, which the first torch contender has paid for.
+        "torch, again": whole,
         "torch, 216 relations": ours.through_pipeline(EXTRACTION, many_folder),
         "torch, one long document": lambda rows: whole(["\n\n".join(texts(rows))]),
         "torch, model with processor": ours.through_model(EXTRACTION, few_folder),
