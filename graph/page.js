@@ -1,6 +1,7 @@
 // Draws the graph in page.html. Users' text reaches the page only as text nodes and canvas labels.
 const MAX_DRAWN = 250;
 const MAX_LABEL = 40;
+const MAX_EDGE_LABEL = 22;
 
 const byId = (id) => document.getElementById(id);
 const { nodes, edges } = JSON.parse(byId("data").textContent);
@@ -12,8 +13,8 @@ edges.forEach((edge, id) => (edge.id = id));
 const network = new vis.Network(byId("graph"), {}, {
   layout: { randomSeed: 1, improvedLayout: false },
   nodes: { shape: "box", margin: 8, color: { background: "#eef3fb", border: "#6b8cc4" } },
-  edges: { arrows: "to", color: "#8b97a8", font: { size: 12, align: "horizontal" } },
-  physics: { solver: "forceAtlas2Based", forceAtlas2Based: { springLength: 130, centralGravity: 0.015 } },
+  edges: { arrows: "to", color: "#8b97a8", font: { size: 12, align: "middle" } },
+  physics: { solver: "forceAtlas2Based", forceAtlas2Based: { springLength: 190, centralGravity: 0.015 } },
 });
 let passing = []; // the edges that pass the relation and score filters
 
@@ -76,12 +77,12 @@ function draw() {
     : `${found.length} facts are too many to draw. These are ${drawn.length} in the neighbourhood of ` +
       `${nodes[centre].name}. Search or filter to see others.`;
 
-  const label = (text) => (text.length > MAX_LABEL ? `${text.slice(0, MAX_LABEL)}…` : text);
+  const label = (text, most = MAX_LABEL) => (text.length > most ? `${text.slice(0, most)}…` : text);
   const ids = [...new Set(drawn.flatMap((edge) => [edge.from, edge.to]))];
   network.setOptions({ physics: true });
   network.setData({
     nodes: ids.map((id) => ({ id, label: label(nodes[id].name), ...(query && matches(id) && { color: "#ffe08a" }) })),
-    edges: drawn.map(({ id, from, to, relation }) => ({ id, from, to, label: label(relation) })),
+    edges: drawn.map(({ id, from, to, relation }) => ({ id, from, to, label: label(relation, MAX_EDGE_LABEL) })),
   });
   list(drawn, false);
 }
