@@ -34,9 +34,11 @@ build/peers: benchmarks/speed/peers.txt | $(INSTALLED)
 	rm -rf $@
 	$(BIN)/pip install --quiet --no-deps --target $@ --requirement $<
 
-$(INSTALLED): pyproject.toml constraints.txt .python-version
-	$(PYTHON) -m venv .venv
+$(INSTALLED): pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,onnx,spacy]"
 	touch $@
+
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
 
 unexport TEXT FILE
