@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoTokenizer, PrinterCallback, pipeline
 
 from triplekit import RelationTrainer, RelationTrainingArguments
 from triplekit.registration import FAMILIES
+from triplekit_cli.corpus import json_line
 from triplekit_cli.main import main
 
 Run = Callable[[list[Any]], int]  # processes the inputs, and counts the triples or labels given
@@ -75,7 +76,7 @@ def through_command(verb: str, folder: Path) -> Run:
     source, target = folder / "input.jsonl", folder / "output.jsonl"
 
     def run(rows: list[Any]) -> int:
-        source.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        source.write_bytes(b"".join(map(json_line, rows)))
         main([verb, str(source), "--model", str(folder), "--output", str(target), "--overwrite"])
         written = map(json.loads, target.read_bytes().splitlines())
         return sum(_count(row.get("triples")) for row in written)

@@ -47,13 +47,12 @@ def extraction(encoder: str, rows: Rounds, labels: list[str], sample: list[str])
     backends = {name: ours.through_pipeline(EXTRACTION, few_folder, name) for name in BACKENDS}
     words = [label.rpartition("/")[2].replace("_", " ") for label in labels]
     settings = encoder, words, sample, triples
-    whole = ours.through_pipeline(EXTRACTION, few_folder)
     others = {
         "torch, bf16": ours.through_pipeline(EXTRACTION, few_folder, dtype=torch.bfloat16),
         # oneDNN compiles a kernel for each new shape, which the first torch contender has paid for.
-        "torch, again": whole,
+        "torch, again": backends["torch"],
         "torch, 216 relations": ours.through_pipeline(EXTRACTION, many_folder),
-        "torch, one long document": lambda rows: whole(["\n\n".join(texts(rows))]),
+        "torch, one long document": lambda rows: backends["torch"](["\n\n".join(texts(rows))]),
         "torch, model with processor": ours.through_model(EXTRACTION, few_folder),
         "torch, command": ours.through_command("extract", few_folder),
         "GLiNER": peer("gliner", *settings),
