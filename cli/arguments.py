@@ -70,7 +70,10 @@ def _train(parser: ArgumentParser) -> None:
     _add_data(parser)
     add = parser.add_argument
     add("--output", type=Path, required=True, metavar="DIR", help="where the model is saved")
-    add("--dev", metavar="FILE", help="dev rows (default: a tenth of the texts)")
+    add("--split", choices=["train", "validation"], help="of a benchmark (default: train)")
+    dev = parser.add_mutually_exclusive_group().add_argument
+    dev("--dev", metavar="FILE", help="dev rows (default: a tenth of the texts)")
+    dev("--no-dev", action="store_true", help="train on the dev rows too, and keep the last epoch")
     start = parser.add_mutually_exclusive_group().add_argument
     start("--model", help="a model to fine-tune (default, for your own labels: the starter)")
     start("--encoder", help="an encoder to start from (default, for a benchmark: MiniLM)")
@@ -93,6 +96,12 @@ def _train(parser: ArgumentParser) -> None:
         default=0.3,
         metavar="SHARE",
         help="for extraction (default: %(default)s)",
+    )
+    add(
+        "--perturbation",
+        type=_positive(float),
+        metavar="SIZE",
+        help="train adversarially, in twice the time; try 0.3",
     )
     add("--precision", choices=["fp32", "bf16", "fp16"], help="(default: bf16 where it is fast)")
     add("--gradient-accumulation-steps", type=_positive(int), metavar="N")
@@ -180,12 +189,7 @@ def _add_inference(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", help="a folder or a Hub repository (default: the starter)")
     add("--batch-size", type=_positive(int), help="sentences read at once")
-    add(
-        "--backend",
-        choices=["torch", "onnx", "onnx-int8"],
-        default="torch",
-        help="ONNX needs a CPU",
-    )
+    add("--backend", choices=BACKENDS, default="torch", help="ONNX needs a CPU")
     add("--device", help="such as cpu or cuda:1 (default: a GPU if there is one)")
 
 

@@ -4,8 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from datasets import concatenate_datasets
+
 from triplekit.dataset_scripts.annotations import read_annotations
 from triplekit.dataset_scripts.benchmarks import BENCHMARKS, load_benchmark
+from triplekit.dataset_scripts.splits import cut_dev
 
 
 class Data(NamedTuple):
@@ -41,6 +44,8 @@ def load_data(args: Namespace, task: str | None = None) -> Data:
         layouts = ", ".join(sorted(read.layouts))
         data = Data(str(read.task), {"train": read.rows}, layouts, read.report())
     if vars(args).get("dev"):
+        if vars(args).get("split") == "validation":
+            raise ValueError("--split validation cuts its own dev rows, and takes no --dev.")
         read = read_annotations(args.dev, data.task, args.format, args.encoding)
         data.splits["validation"] = read.rows
         data.notes.extend(read.report())
@@ -52,3 +57,14 @@ def split_of(args: Namespace, data: Data, split: str) -> Any:
     if split not in data.splits:
         raise ValueError(f"{args.data_dir} has no {split} split, only {', '.join(data.splits)}.")
     return data.splits[split]
+
+
+def train_and_dev(args: Namespace, data: Data) -> tuple[Any, Any]:
+    """The rows to learn from, and those to choose on, which are cut from them if need be."""
+    rows = split_of(args, data, args.split or "train")
+    dev = None if args.split == "validation" else data.splits.get("validation")
+    if args.no_dev:
+        return rows if dev is None else concatenate_datasets([rows, dev]), []
+    if dev is None:
+        rows, dev = cut_dev(rows).values()
+    return rows, dev

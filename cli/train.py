@@ -10,16 +10,15 @@ from typing import Any
 from huggingface_hub import HfApi
 from transformers import set_seed
 
-from triplekit.dataset_scripts.splits import cut_dev
 from triplekit.registration import FAMILIES
 from triplekit.training.arguments import RelationTrainingArguments
 from triplekit.training.inspection import count_labels, summary
 from triplekit.training.label_metrics import both_directions
-from triplekit.training.protocols import protocol_for
+from triplekit.training.protocols import PROTOCOLS, protocol_name
 from triplekit.training.trainer import RelationTrainer
 
 from . import runs
-from .data import Data, is_benchmark, load_data, split_of
+from .data import Data, is_benchmark, load_data, split_of, train_and_dev
 from .models import processes, read_config, task_of
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -28,17 +27,25 @@ USUAL_ROWS, USUAL_EPOCHS, FEWEST_EPOCHS, FEWEST_STEPS = 5000, 10, 2, 150
 STEPS_BETWEEN_CHECKPOINTS = 50, 2000
 LONG_SENTENCE = 200  # characters
 FEW_ROWS, REFIT_STEPS = 300, 100  # so few rows cannot spare their dev set
+PASSED_ON = (
+    "gradient_accumulation_steps",
+    "head_learning_rate",
+    "learning_rate",
+    "perturbation",
+    "seed",
+    "swap_names",
+)
 
 
 def run(args: Namespace) -> None:
     """Train, save the best model in `--output`, and print its dev scores."""
     runs.check_output(args)
     data = load_data(args, args.model and task_of(args.model))
-    given = split_of(args, data, "train")
-    splits = data.splits if "validation" in data.splits else cut_dev(given)
-    train, dev = splits["train"], splits["validation"]
+    given = split_of(args, data, args.split or "train")
+    train, dev = train_and_dev(args, data)
     size = _count_sentences(train)
     refits = len(train) < len(given) and size < FEW_ROWS
+    protocol = protocol_name(data.task, given)
     set_seed(args.seed)
     model, processor = _starting_point(args, data, given if refits else train)
     if args.push_to_hub:  # a missing token shows now, and not when the work is done
@@ -48,7 +55,7 @@ def run(args: Namespace) -> None:
         print(f"Layout: {data.layout}.", *data.notes, *counts, sep="\n", file=sys.stderr)
 
     def fit(rows: Any, dev: Any, **schedule: Any) -> RelationTrainer:
-        settings = _training_arguments(args, **schedule)
+        settings = _training_arguments(args, protocol=protocol, **schedule)
         trainer = RelationTrainer(
             model, settings, processing_class=processor, train_dataset=rows, eval_dataset=dev
         )
@@ -72,7 +79,7 @@ def run(args: Namespace) -> None:
 
     if trainer.is_world_process_zero():
         runs.finish(args)
-        result = {"model": str(args.output), "protocol": protocol_for(data.task, dev).description}
+        result = {"model": str(args.output), "protocol": PROTOCOLS[protocol].description}
         print(json.dumps(result | {f"dev_{name}": v for name, v in scored["metrics"].items()}))
         if args.push_to_hub:
             trainer.push_to_hub(args.push_to_hub)
@@ -129,8 +136,7 @@ def _schedule(args: Namespace, num_rows: int) -> dict[str, Any]:
 
 
 def _training_arguments(args: Namespace, **schedule: Any) -> RelationTrainingArguments:
-    names = "learning_rate head_learning_rate swap_names seed gradient_accumulation_steps"
-    given = {name: value for name in names.split() if (value := vars(args)[name]) is not None}
+    given = {name: value for name in PASSED_ON if (value := vars(args)[name]) is not None}
     if args.precision:
         given |= {"bf16": args.precision == "bf16", "fp16": args.precision == "fp16"}
     return RelationTrainingArguments(

@@ -20,6 +20,8 @@ class RelationTrainingArguments(TrainingArguments):
             and keeps the words seen in training comparable with those that were not.
         swap_names: For extraction, the share of training sentences whose entities are replaced
             with others of the same role, so that the model reads rather than remembers.
+        perturbation: Above zero, each batch is also learned with its embeddings moved the way that
+            most raises the loss, by this many times an embedding's length. That doubles the time.
         protocol: How rows are scored: one of `PROTOCOLS`. By default a benchmark's own, and for
             other rows `"exact"` or `"macro"`.
         overwrite_output_dir: Whether a fresh run may take over a folder that holds a model.
@@ -31,6 +33,7 @@ class RelationTrainingArguments(TrainingArguments):
     bf16: bool | None = None
     freeze_embeddings: bool = True
     swap_names: float = 0.0
+    perturbation: float = 0.0
     protocol: str | None = None
     overwrite_output_dir: bool = False
 

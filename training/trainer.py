@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 import torch
@@ -16,6 +17,7 @@ from ..registration import FAMILIES
 from .arguments import RelationTrainingArguments
 from .classification import Classification
 from .extraction import Extraction
+from .perturbation import adversarial_passes
 from .protocols import protocol_for
 from .sampling import LengthSampler
 from .saving import SavingTrainer
@@ -92,6 +94,12 @@ class RelationTrainer(SavingTrainer):
         if self.eval_dataset is not None:
             self._score(self.eval_dataset, "validation", tune=True)
         return output
+
+    def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
+        step = partial(super().training_step, *args, **kwargs)
+        if not self.args.perturbation:
+            return step()
+        return adversarial_passes(step, self.model.get_input_embeddings(), self.args.perturbation)
 
     def evaluate(
         self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"

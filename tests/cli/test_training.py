@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from benchmark_files import write_benchmark
+from benchmark_files import write, write_benchmark
 from safetensors.torch import load_file
 from samples import PAIRS, ROWS, row
 from transformers import AutoConfig, Trainer
@@ -110,3 +110,19 @@ def test_a_directed_label_is_learned_in_both_directions(command, encoder, tmp_pa
     assert command("train", data, "--output", "m", "--encoder", encoder, "--epochs", "1")[0] == 0
     labels = AutoConfig.from_pretrained(tmp_path / "m").labels
     assert sorted(labels) == ["Cause-Effect(e1,e2)", "Cause-Effect(e2,e1)", "Other"]
+
+
+@pytest.mark.parametrize(
+    ("options", "train", "dev"),
+    [([], 20, 10), (["--no-dev"], 30, 0), (["--split", "validation"], 9, 1)],
+)
+def test_the_rows_to_train_on_can_be_chosen(command, encoder, tmp_path, options, train, dev):
+    for split, count in {"train": 20, "dev": 10}.items():
+        triples = [["Orbis", "sued", "Nova"]]
+        records = [{"text": f"Orbis sued Nova {n}", "triple_list": triples} for n in range(count)]
+        write(tmp_path / "files" / f"{split}.json", records)
+    data = ["nyt", "--variant", "last_word", "--data-dir", "files", *options]
+    _, output, said = command("train", *data, "--output", "m", "--encoder", encoder, "--epochs", 1)
+    assert f"train: {train} rows" in said and f"validation: {dev} rows" in said
+    assert "last-word" in json.loads(output)["protocol"]
+    assert ("dev_f1" in json.loads(output)) == bool(dev)
