@@ -25,7 +25,6 @@ from triplekit import (
     load_benchmark,
 )
 from triplekit.dataset_scripts.wikidata import Corpora
-from triplekit.processing.pronouns import is_pronoun
 from triplekit.registration import STARTERS
 from triplekit.training.label_metrics import both_directions
 from triplekit.training.triple_metric import as_fact
@@ -59,8 +58,7 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
     The last stage returns to Re-DocRED, with enough of the other rows that they are not forgotten.
     """
     corpora = Corpora(data_dir)
-    full = list(map(without_pronouns, corpora.redocred("train")))
-    dev = corpora.redocred("validation")
+    full, dev = corpora.redocred("train"), corpora.redocred("validation")
     model = IPEDForTripleExtraction.from_encoder(ENCODER, corpora.redocred_labels)
     processor = IPEDProcessor.from_encoder(ENCODER, skip_pronouns=True)
     teacher = train(model, processor, full, dev, work_dir / "first", FIRST)
@@ -79,12 +77,6 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
     }
     train(model, processor, full * 2 + others, dev, work_dir / "widen", WIDEN)
     return train(model, processor, full + others[::8], dev, work_dir / "finish", FINISH)
-
-
-def without_pronouns(row: Any) -> Any:
-    """The row without names such as the band `Who`, which would turn the pronoun filter off."""
-    kept = [t for t in row["triples"] if not any(map(is_pronoun, as_fact(t)[::2]))]
-    return row | {"triples": kept}
 
 
 def completed(rows: list[Any], teacher: RelationTrainer) -> list[Any]:

@@ -136,6 +136,7 @@ class Corpora:
     def _mapped(self, triple: Mapping[str, Any]) -> dict[str, Any] | None:
         pid, reverse = PROPERTIES.get(triple["relation"], (triple["relation"], False))
         head, tail = (triple["head"], triple["tail"])[:: -1 if reverse else 1]
+        # Half of KnowledgeNet's triples have a pronoun, which a model would learn to return.
         if pid not in self.names or is_pronoun(head["text"]) or is_pronoun(tail["text"]):
             return None
         return {"head": head, "relation": self.names[pid], "tail": tail}

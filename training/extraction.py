@@ -7,7 +7,7 @@ from typing import Any
 
 from scipy.special import expit, logit
 
-from ..processing.iped import IPEDProcessor
+from ..processing.iped import ExtractionWindow, IPEDProcessor
 from ..processing.rows import ExtractionRow, source_of
 from .arguments import RelationTrainingArguments
 from .calibration import FEWEST_OF_EACH, fit_calibration
@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 LOWEST_THRESHOLD = 0.1
 CAUTIOUS_THRESHOLDS = 0.3, 0.7  # for a dev set too small to justify an extreme one
+MOST_HIDDEN_SHARE = 0.05  # of the triples: so few are names like the film It, or slips
 
 
 class Extraction:
@@ -41,8 +42,8 @@ class Extraction:
         if len(ceiling.losses) == ceiling.total:
             raise ValueError("The training rows hold no triple that the model can learn.")
         windows = [window for row in rows for window in self.processor.windows(row)]
-        if any(window.has_pronoun(block) for window in windows for block in window.blocks or ()):
-            self.processor.skip_pronouns = False
+        if self.processor.skip_pronouns:
+            self._fit_pronoun_filter(windows)
         swapper = NameSwapper(windows, self.args.swap_names, self.processor.capacity)
         return Examples(windows, swapper, self.args.seed)
 
@@ -69,6 +70,16 @@ class Extraction:
         else:
             found = predict(rows)
         return protocol.score(found, rows) | {"threshold": self.config.threshold}
+
+    def _fit_pronoun_filter(self, windows: Sequence[ExtractionWindow]) -> None:
+        """Turn the filter off if pronouns are labelled on purpose, or else say what it hides."""
+        hidden = [w.has_pronoun(b) for w in windows for b in w.blocks or () if w.reports(b)]
+        found = f"{sum(hidden)} of {len(hidden)} training triples have a pronoun for an entity"
+        if sum(hidden) > MOST_HIDDEN_SHARE * len(hidden):
+            self.processor.skip_pronouns = False
+            logger.info(f"{found}, so the model will return pronouns.")
+        elif any(hidden):
+            logger.warning(f"{found}. The processor hides such triples: see its skip_pronouns.")
 
     def _tune(self, found: list[Any], gold: list[Any], match: str) -> None:
         """Calibrate the model and `found` with it, and then choose the threshold."""

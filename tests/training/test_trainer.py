@@ -109,6 +109,29 @@ def test_triples_that_cannot_be_learned_are_reported(encoder, tmp_path, caplog):
         new_trainer(*new_extractor(encoder), [hopeless], tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("pronouns", "skips", "said"),
+    [
+        (0, True, []),
+        (2, True, [("WARNING", "2 of 47")]),
+        (3, False, [("INFO", "3 of 48")]),
+    ],
+)
+def test_only_a_real_share_of_pronouns_turns_their_filter_off(
+    encoder, tmp_path, caplog, pronouns, skips, said
+):
+    model, processor = new_extractor(encoder)
+    processor.skip_pronouns = True
+    # Two overlapping windows hold this triple, and it counts once.
+    film = row("a " * 100 + "Orbis bought It" + " a" * 100, ("Orbis", "bought", "It"))
+    assert sum(len(window.blocks) for window in processor.windows(film)) == 2
+    with caplog.at_level(logging.INFO, "triplekit"):
+        new_trainer(model, processor, ROWS * 5 + [film] * pronouns, tmp_path)
+    assert processor.skip_pronouns is skips
+    logged = (record for record in caplog.records if "pronoun" in record.message)
+    assert [(each.levelname, each.message.partition(" training")[0]) for each in logged] == said
+
+
 @given(st.integers(0, 10**6))
 def test_swapped_names_keep_their_roles_and_their_context(encoder, seed):
     processor = IPEDProcessor.from_encoder(encoder, LABELS)
