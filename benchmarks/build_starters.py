@@ -28,8 +28,8 @@ from triplekit.dataset_scripts.wikidata import Corpora
 from triplekit.registration import STARTERS
 from triplekit.training.label_metrics import both_directions
 from triplekit.training.triple_metric import as_fact
+from triplekit_cli.train import DEFAULT_ENCODER
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALLEST_SHRUNK_MATRIX = 30_000
 
 FIRST = {"num_train_epochs": 14, "swap_names": 0.4, "warmup_steps": 820}  # two epochs
@@ -59,8 +59,8 @@ def build_extraction(data_dir: Path, work_dir: Path) -> RelationTrainer:
     """
     corpora = Corpora(data_dir)
     full, dev = corpora.redocred("train"), corpora.redocred("validation")
-    model = IPEDForTripleExtraction.from_encoder(ENCODER, corpora.redocred_labels)
-    processor = IPEDProcessor.from_encoder(ENCODER, skip_pronouns=True)
+    model = IPEDForTripleExtraction.from_encoder(DEFAULT_ENCODER, corpora.redocred_labels)
+    processor = IPEDProcessor.from_encoder(DEFAULT_ENCODER, skip_pronouns=True)
     teacher = train(model, processor, full, dev, work_dir / "first", FIRST)
 
     if not (cache := work_dir / "completed.json").exists():
@@ -97,12 +97,12 @@ def build_classification(data_dir: Path, work_dir: Path) -> RelationTrainer:
     """The epoch is chosen on dev without trees, as most users will run it."""
     splits = load_benchmark("semeval", data_dir=data_dir)
     labels = both_directions(splits["train"]["label"])
-    model = PGLNetForRelationClassification.from_encoder(ENCODER, labels)
+    model = PGLNetForRelationClassification.from_encoder(DEFAULT_ENCODER, labels)
     model.config.provenance |= {
         "license": "cc-by-3.0",
         "credit": "It descends from SemEval-2010 Task 8 (Hendrickx et al., 2010).",
     }
-    processor = PGLNetProcessor.from_encoder(ENCODER, split_sentences=True)
+    processor = PGLNetProcessor.from_encoder(DEFAULT_ENCODER, split_sentences=True)
     dev = splits["validation"].remove_columns(["words", "heads"])
     return train(model, processor, splits["train"], dev, work_dir, CLASSIFIER)
 

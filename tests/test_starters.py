@@ -6,6 +6,7 @@ from samples import named, placed
 from transformers import pipeline
 
 from triplekit.registration import STARTERS
+from triplekit_cli.train import DEFAULT_ENCODER
 
 CURIE = "Marie Curie was born in Warsaw, Poland."
 FACT = ("Marie Curie", "place of birth", "Warsaw")
@@ -24,6 +25,11 @@ def test_the_starters_are_small_plain_checkpoints():
         assert json.loads((folder / "config.json").read_bytes())["provenance"]["license"]
         with safe_open(folder / "model.safetensors", "pt") as weights:
             assert "F8_E4M3" in {weights.get_slice(name).get_dtype() for name in weights.keys()}  # noqa: SIM118
+
+
+def test_the_starters_stand_on_the_default_encoder():
+    configs = [json.loads(path.read_bytes()) for path in STARTERS.glob("*/config.json")]
+    assert [config["provenance"]["encoder"] for config in configs] == [DEFAULT_ENCODER] * 2
 
 
 def test_the_extractor_finds_a_fact_however_it_is_spaced(extract):

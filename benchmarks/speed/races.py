@@ -23,10 +23,10 @@ from contenders import Run
 
 from triplekit import load_benchmark
 from triplekit.pipelines.base import BACKENDS
+from triplekit_cli.train import DEFAULT_ENCODER
 
 EXTRACTION, CLASSIFICATION = "triple-extraction", "relation-classification"
 BUILD = Path("build")
-STARTERS_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SAMPLE, TRIPLES_PER_SENTENCE, SHORT_SENTENCES = 64, 2, 16
 
 Rounds = list[list[Any]]
@@ -61,7 +61,7 @@ def extraction(encoder: str, rows: Rounds, labels: list[str], sample: list[str])
         "table filling": peer("table_filling", *settings),
         "table filling, 216 relations": peer("table_filling", encoder, many, sample, triples),
     }
-    if encoder == STARTERS_ENCODER:
+    if encoder == DEFAULT_ENCODER:  # the starter's
         others |= {f"starter, {b}": ours.through_pipeline(EXTRACTION, None, b) for b in BACKENDS}
     yield "extraction", rows, {"bare encoder": bare} | backends | others
     yield one_at_a_time("extraction", rows, {"bare encoder": bare} | backends)
