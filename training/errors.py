@@ -1,12 +1,12 @@
 """The kinds of mistake that a model makes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from .label_metrics import opposite
 from .protocols import Protocol, Rows, TripleProtocol
-from .triple_metric import Fact, as_fact, scorable
+from .triple_metric import Fact
 
 Mistake = tuple[str, Any, Any]  # its kind, what was predicted, and what is gold
 
@@ -18,7 +18,7 @@ def mistakes_by_kind(
     kinds = defaultdict(list)
     for result, row in zip(results, rows, strict=True):
         if isinstance(protocol, TripleProtocol):
-            mistakes = _triple_mistakes(result, row, protocol.match)
+            mistakes = _triple_mistakes(*protocol.facts(result, row))
         else:
             mistakes = _label_mistakes(result["label"], row["label"])
         for kind, predicted, gold in mistakes:
@@ -26,11 +26,8 @@ def mistakes_by_kind(
     return dict(sorted(kinds.items(), key=lambda entry: -len(entry[1])))
 
 
-def _triple_mistakes(result: Any, row: Mapping[str, Any], match: str) -> Iterator[Mistake]:
+def _triple_mistakes(found: set[Fact], gold: set[Fact]) -> Iterator[Mistake]:
     """A wrong triple and a missed one that are near each other count as one mistake."""
-    found, gold = (
-        {as_fact(t, match) for t in ts} for ts in (scorable(result, row), row["triples"])
-    )
     wrong, missed = sorted(found - gold), sorted(gold - found)
     for kind, is_near in _NEAR_MISSES.items():
         for fact in list(wrong):

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import label_metrics
 from .scores import precision_recall_f1
-from .triple_metric import as_fact, scorable, score_triples
+from .triple_metric import Fact, as_fact, scorable, score_triples
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -29,11 +29,13 @@ class TripleProtocol:
         gold = [row["triples"] for row in rows]
         return score_triples(map(scorable, results, rows, strict=True), gold, self.match)
 
+    def facts(self, result: Any, row: Mapping[str, Any]) -> tuple[set[Fact], set[Fact]]:
+        """A row's predicted and gold triples, as they are compared."""
+        found = {as_fact(triple, self.match) for triple in scorable(result, row)}
+        return found, {as_fact(triple, self.match) for triple in row["triples"]}
+
     def outcome(self, result: Any, row: Mapping[str, Any]) -> tuple[int, int, int]:
-        found, gold = (
-            {as_fact(triple, self.match) for triple in triples}
-            for triples in (scorable(result, row), row["triples"])
-        )
+        found, gold = self.facts(result, row)
         return len(found & gold), len(found), len(gold)
 
     def summary(self, outcomes: Mapping[Any, int]) -> dict[str, Any]:
