@@ -21,12 +21,9 @@ def held_facts(graph: KnowledgeGraph) -> set[tuple[str, Any, str]]:
     """Each edge under every mention of its nodes, and from both ends where it has an inverse."""
     facts = set()
     for head, relation, tail, _ in graph.edges:
-        inverse = (
-            relation if graph.about(relation, "symmetric") else graph.about(relation, "inverse")
-        )
         for one in map(normalise, graph.nodes[head]):
             for other in map(normalise, graph.nodes[tail]):
-                facts |= {(one, relation, other), (other, inverse, one)}
+                facts |= {(one, relation, other), (other, graph.inverse(relation), one)}
     return facts
 
 

@@ -66,6 +66,10 @@ class KnowledgeGraph:
         """What is known of a relation under `key`, if anything."""
         return self.relations.get(relation, {}).get(key)
 
+    def inverse(self, relation: str) -> Any:
+        """The relation that states the same fact from its other end, if one is known."""
+        return relation if self.about(relation, "symmetric") else self.about(relation, "inverse")
+
 
 def build_graph(
     rows: Iterable[Mapping[str, Any]],
@@ -127,8 +131,7 @@ class _Merger:
         return name
 
     def _edge(self, head: str, relation: str, tail: str) -> Edge:
-        about = self.graph.about
-        inverse = relation if about(relation, "symmetric") else about(relation, "inverse")
+        inverse = self.graph.inverse(relation)
         edge = self.edges.get((head, relation, tail)) or self.edges.get((tail, inverse, head))
         if edge is None:
             edge = self.edges[head, relation, tail] = Edge(head, relation, tail, [])
