@@ -5,10 +5,9 @@ from html import escape
 from itertools import pairwise
 from typing import Any
 
-import sentencex
-
 from .rows import Triple
-from .words import Span, well_formed
+from .windows import sentence_starts
+from .words import Span
 
 MAX_CONTEXT = 300  # characters on either side, for text with no full stops
 MAX_SHOWN = 200
@@ -19,9 +18,8 @@ class Sentences:
     """Finds the sentences around places in one text."""
 
     def __init__(self, text: str) -> None:
-        found = sentencex.get_sentence_boundaries("en", well_formed(text))
         self.text = text
-        self.cuts = sorted({0, len(text), *(each["start_index"] for each in found)})
+        self.cuts = sorted({0, len(text), *sentence_starts(text)})
 
     def around(self, head: Span, tail: Span) -> tuple[int, str]:
         """Where the sentences that hold both spans start, and their text."""

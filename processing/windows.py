@@ -9,11 +9,16 @@ import sentencex
 from .words import Span, Word, well_formed
 
 
+def sentence_starts(text: str) -> list[int]:
+    """The offset of each sentence."""
+    boundaries = sentencex.get_sentence_boundaries("en", well_formed(text))
+    return [boundary["start_index"] for boundary in boundaries]
+
+
 def sentences(text: str, words: Sequence[Span]) -> list[range]:
     """The words of each sentence."""
     starts = [start for start, _ in words]
-    boundaries = sentencex.get_sentence_boundaries("en", well_formed(text))
-    cuts = {bisect_left(starts, boundary["start_index"]) for boundary in boundaries}
+    cuts = {bisect_left(starts, offset) for offset in sentence_starts(text)}
     return [range(*ends) for ends in pairwise(sorted(cuts | {0, len(words)}))]
 
 
