@@ -23,15 +23,10 @@ def read_text(path: Any, encoding: str = DEFAULT_ENCODING) -> str:
     """The text of a file, or of a member of an archive, with its line ends as they are."""
     if isinstance(path, Path):
         check_size(path, path.stat().st_size)
-    return decode(path.read_bytes(), path, encoding)
-
-
-def decode(data: bytes, name: object, encoding: str = DEFAULT_ENCODING) -> str:
-    """The text of some bytes."""
     try:
-        return data.decode(encoding)
+        return path.read_bytes().decode(encoding)
     except UnicodeDecodeError as error:
-        raise _undecodable(name, 0, error) from None
+        raise _undecodable(path, 0, error) from None
 
 
 def open_text(name: str, encoding: str = DEFAULT_ENCODING) -> TextIOWrapper:
