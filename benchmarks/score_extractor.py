@@ -24,6 +24,7 @@ from triplekit.training.triple_metric import as_fact, judge, scorable
 
 CHECK_SET = Path(__file__).parent / "check_set"
 EXACT = PROTOCOLS["exact"]
+BANDS = [(0.3, 0.5), (0.5, 0.7), (0.7, 0.85), (0.85, 0.95), (0.95, 1.01)]
 
 
 def score_sentences(extract: Any, corpora: Corpora, split: str) -> dict[str, Any]:
@@ -74,8 +75,6 @@ def _reliability(judged: list[tuple[float, bool]]) -> dict[str, Any]:
         n: [int(band.sum()), right[band].mean().round(2)] for n, band in bands.items() if any(band)
     }
 
-
-BANDS = [(0.3, 0.5), (0.5, 0.7), (0.7, 0.85), (0.85, 0.95), (0.95, 1.01)]
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)

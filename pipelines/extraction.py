@@ -32,7 +32,8 @@ class TripleExtractionPipeline(RelationPipeline):
             forward["threshold"] = threshold
         if relations is not None:
             postprocess["relations"] = {relations} if isinstance(relations, str) else set(relations)
-            for unknown in sorted(postprocess["relations"] - set(self.processor.labels)):
+            if lacking := postprocess["relations"] - set(self.processor.labels):
+                unknown = min(lacking)
                 nearest = get_close_matches(unknown, self.processor.labels, cutoff=0)
                 raise ValueError(f"The model has no relation {unknown!r}. The nearest: {nearest}.")
         return {}, forward, postprocess

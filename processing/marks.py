@@ -30,8 +30,9 @@ def read_tags(text: str, keep_offsets: bool = False) -> tuple[str, list[Span]]:
             raise ValueError(f"The tag {tag[0]} occurs twice.")
         if closes and (number, False) not in places:
             raise ValueError(f"The tag {tag[0]} closes an entity that was not opened.")
-        places[number, closes] = (tag.start() if closes else tag.end()) - removed
-        if not keep_offsets:
+        if keep_offsets:
+            places[number, closes] = tag.start() if closes else tag.end()
+        else:
             removed += len(tag[0])
             places[number, closes] = tag.end() - removed
 

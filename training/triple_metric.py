@@ -51,8 +51,9 @@ def score_triples(
     predictions: Iterable[Iterable[Any]], references: Iterable[Iterable[Any]], match: str = "exact"
 ) -> dict[str, Any]:
     """What `TripleMetric` computes."""
-    total: Counter[str] = Counter(correct=0, predicted=0, gold=0)
-    by_relation: dict[str, Counter[str]] = defaultdict(total.copy().copy)
+    nothing: Counter[str] = Counter(correct=0, predicted=0, gold=0)
+    total = nothing.copy()
+    by_relation: dict[str, Counter[str]] = defaultdict(nothing.copy)
     by_slice: dict[str, Counter[str]] = defaultdict(Counter)
     for found, wanted in zip(predictions, references, strict=True):
         listed = [as_fact(triple, match) for triple in wanted]

@@ -7,6 +7,8 @@ from ...processing.rows import Entity
 from ..files import read_text, record_at
 from .parts import Note, Record, Rows, browser_spans, linked, spanned, triple
 
+READING_ORDER = {"T": 0, "E": 1, "R": 2}  # a line may point at a later one of an earlier kind
+
 
 def records(path: Any, content: str, encoding: str) -> Iterator[tuple[int, Record]]:
     """The one record of an `.ann` file."""
@@ -16,7 +18,7 @@ def records(path: Any, content: str, encoding: str) -> Iterator[tuple[int, Recor
     ]
     entities: dict[str, Entity | None] = {}
     relations, others = [], 0
-    for number, line in sorted(lines, key=lambda entry: "TER".find(entry[1][0]) % 4):
+    for number, line in sorted(lines, key=lambda entry: READING_ORDER.get(entry[1][0], 3)):
         with record_at(path, number):
             key, body, *rest = line.split("\t", 2)
             if key[0] == "T":
