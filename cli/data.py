@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from datasets import concatenate_datasets
+from datasets import Dataset, concatenate_datasets
 
 from triplekit.dataset_scripts.annotations import read_annotations
 from triplekit.dataset_scripts.benchmarks import BENCHMARKS, load_benchmark
@@ -65,6 +65,9 @@ def train_and_dev(args: Namespace, data: Data) -> tuple[Any, Any]:
     dev = None if args.split == "validation" else data.splits.get("validation")
     if args.no_dev:
         return rows if dev is None else concatenate_datasets([rows, dev]), []
-    if dev is None:
-        rows, dev = cut_dev(rows).values()
-    return rows, dev
+    if dev is not None:
+        return rows, dev
+    train, dev = cut_dev(rows).values()
+    if is_benchmark(args):  # its info names the data and the protocol
+        return Dataset.from_list(train, info=rows.info), Dataset.from_list(dev, info=rows.info)
+    return train, dev

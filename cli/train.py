@@ -14,7 +14,7 @@ from triplekit.registration import FAMILIES
 from triplekit.training.arguments import RelationTrainingArguments
 from triplekit.training.inspection import count_labels, summary
 from triplekit.training.label_metrics import both_directions
-from triplekit.training.protocols import PROTOCOLS, protocol_name
+from triplekit.training.protocols import protocol_for
 from triplekit.training.trainer import RelationTrainer
 
 from . import runs
@@ -45,7 +45,6 @@ def run(args: Namespace) -> None:
     train, dev = train_and_dev(args, data)
     size = _count_sentences(train)
     refits = len(train) < len(given) and size < FEW_ROWS
-    protocol = protocol_name(data.task, given)
     set_seed(args.seed)
     model, processor = _starting_point(args, data, given if refits else train)
     if args.push_to_hub:  # a missing token shows now, and not when the work is done
@@ -55,7 +54,7 @@ def run(args: Namespace) -> None:
         print(f"Layout: {data.layout}.", *data.notes, *counts, sep="\n", file=sys.stderr)
 
     def fit(rows: Any, dev: Any, **schedule: Any) -> RelationTrainer:
-        settings = _training_arguments(args, protocol=protocol, **schedule)
+        settings = _training_arguments(args, **schedule)
         trainer = RelationTrainer(
             model, settings, processing_class=processor, train_dataset=rows, eval_dataset=dev
         )
@@ -79,7 +78,7 @@ def run(args: Namespace) -> None:
 
     if trainer.is_world_process_zero():
         runs.finish(args)
-        result = {"model": str(args.output), "protocol": PROTOCOLS[protocol].description}
+        result = {"model": str(args.output), "protocol": protocol_for(data.task, given).description}
         print(json.dumps(result | {f"dev_{name}": v for name, v in scored["metrics"].items()}))
         if args.push_to_hub:
             trainer.push_to_hub(args.push_to_hub)
@@ -114,7 +113,7 @@ def _starting_point(args: Namespace, data: Data, rows: Any) -> tuple[Any, Any]:
 
 def _count_sentences(rows: Any) -> int:
     """About how many examples the rows give. One row to extract from may be a whole document."""
-    return sum(len(row["text"]) // LONG_SENTENCE or 1 if "triples" in row else 1 for row in rows)
+    return sum(max(len(row["text"]) // LONG_SENTENCE, 1) if "triples" in row else 1 for row in rows)
 
 
 def _schedule(args: Namespace, num_rows: int) -> dict[str, Any]:

@@ -59,8 +59,10 @@ class PGLNetConfig(RelationConfig):
             raise ValueError(f"pruning must be one of {', '.join(PRUNINGS)}, not {self.pruning!r}.")
         if self.num_entities < 2:
             raise ValueError("num_entities must be at least 2.")
-        if not 1 <= self.num_graphs <= self.head_size or self.num_graph_layers < 1:
-            raise ValueError("num_graphs and num_graph_layers must be at least 1.")
+        if not 1 <= self.num_graphs <= self.head_size:
+            raise ValueError("num_graphs must lie between 1 and head_size.")
+        if self.num_graph_layers < 1:
+            raise ValueError("num_graph_layers must be at least 1.")
         if not 0 <= self.tree_dropout <= 1:
             raise ValueError("tree_dropout must lie between 0 and 1.")
 

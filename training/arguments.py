@@ -58,6 +58,8 @@ class RelationTrainingArguments(TrainingArguments):
         self._align_strategies()
         if not 0 <= self.swap_names <= 1:
             raise ValueError(f"swap_names must lie between 0 and 1, not {self.swap_names}.")
+        if self.perturbation < 0:
+            raise ValueError(f"perturbation must not be negative, as {self.perturbation} is.")
         super().__post_init__()
 
     def _align_strategies(self) -> None:

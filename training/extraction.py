@@ -34,9 +34,10 @@ class Extraction:
 
     def examples(self, rows: Sequence[ExtractionRow], dev: Sequence[ExtractionRow]) -> Examples:
         """The training windows, after saying how many triples they hold."""
-        for number, row in enumerate(chain(rows, dev), start=1):
-            if "triples" not in row:
-                raise ValueError(f"{source_of(row, number)} has no 'triples'.")
+        for prefix, split in (("", rows), ("Dev: ", dev)):
+            for number, row in enumerate(split, start=1):
+                if "triples" not in row:
+                    raise ValueError(f"{prefix}{source_of(row, number)} has no 'triples'.")
         ceiling = fit_windows(self.processor, rows)
         logger.log(logging.WARNING if ceiling.losses else logging.INFO, ceiling.report(failures=3))
         if len(ceiling.losses) == ceiling.total:

@@ -73,18 +73,13 @@ PROTOCOLS: dict[str, Protocol] = {
 
 
 def protocol_for(task: str, rows: Any, name: str | None = None) -> Protocol:
-    """The protocol that `protocol_name` picks."""
-    return PROTOCOLS[protocol_name(task, rows, name)]
-
-
-def protocol_name(task: str, rows: Any, name: str | None = None) -> str:
-    """The name, if the task has it. By default a benchmark's own, or else the task's first."""
+    """The protocol of that name. By default a benchmark's own, or else the first of the task."""
     names = [each for each, protocol in PROTOCOLS.items() if protocol.task == task]
     if name is not None and name not in names:
         raise ValueError(f"The protocols for {task} are {', '.join(names)}, not {name!r}.")
     info = getattr(rows, "info", None)
     wanted = (name, info.dataset_name, info.config_name) if info else (name,)
-    return next((each for each in wanted if each in names), names[0])
+    return PROTOCOLS[next((each for each in wanted if each in names), names[0])]
 
 
 def bootstrap_interval(protocol: Protocol, results: Sequence[Any], rows: Rows) -> list[float]:

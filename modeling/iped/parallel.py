@@ -49,11 +49,8 @@ class ParallelDenoiser(Denoiser):
     def loss(
         self, words: Words, gold: Tensor, complete: Tensor, noise: Tensor, timesteps: Tensor
     ) -> Tensor:
-        sizes, num_blocks, counts = (
-            self.sizes(words),
-            noise.shape[1],
-            self.count_blocks(words.lengths, gold),
-        )
+        sizes, num_blocks = self.sizes(words), noise.shape[1]
+        counts = self.count_blocks(words.lengths, gold)
         targets = repeat_gold(gold, num_blocks)
         from_gold = first_n(count_gold(gold), num_blocks)
         clean = self.diffusion.to_coordinates(targets, sizes)

@@ -126,3 +126,5 @@ def test_the_rows_to_train_on_can_be_chosen(command, encoder, tmp_path, options,
     assert f"train: {train} rows" in said and f"validation: {dev} rows" in said
     assert "last-word" in json.loads(output)["protocol"]
     assert ("dev_f1" in json.loads(output)) == bool(dev)
+    card = (tmp_path / "m" / "README.md").read_text()
+    assert "rows of nyt/last_word" in card and ("last-word" in card) == bool(dev)
