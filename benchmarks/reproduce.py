@@ -1,0 +1,79 @@
+"""Train a run's recipe, and replace its evidence with the new model's.
+
+    python benchmarks/reproduce.py benchmarks/results/semeval
+
+A stopped run goes on where it was. Test is predicted here, and scored by `rescore.py` alone.
+"""
+
+import subprocess
+import sys
+from argparse import ArgumentParser
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+from evidence import Run
+from transformers import pipeline
+
+from triplekit.training.checkpoints import holds_model
+from triplekit_cli.runs import command_line
+
+SAMPLED_RUNS = "iped-default", "iped-paper"
+SAMPLING = {"sampling_steps": (1, 5, 10, 15), "num_blocks": (5, 10, 30, 60)}
+
+
+def reproduce(run: Run, models: Path) -> None:
+    results: dict[str, list[Any]] = defaultdict(list)
+    dev = []
+    for fold in run.folds:
+        model = models / run.folder.name / str(fold if fold is not None else "")
+        if not holds_model(model):
+            train(run, fold, model)
+        predict = pipeline(run.protocol.task, str(model))
+        run.options.fold = fold
+        if predict.model.config.provenance["command"] != command_line(run.options):
+            raise SystemExit(f"{model} was trained on another recipe. Name other --models.")
+        if scores := predict.model.config.provenance.get("scores"):
+            dev.append(scores["validation"]["metrics"][run.protocol.headline])
+        for name, rows in run.test_rows(fold).items():
+            results[name] += predict(rows)
+
+    facts = {"device": torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU"}
+    facts |= {"torch": torch.__version__, "dev": fmean(dev) if dev else None}
+    if run.folder.name in SAMPLED_RUNS:
+        facts["dev_by_sampling"] = score_sampling(run, predict)
+    for name, answers in results.items():
+        run.write_predictions(name, answers)
+    run.write_scores(facts)
+
+
+def train(run: Run, fold: int | None, model: Path) -> None:
+    options = {"--output": model, "--data-dir": run.data_dir, "--fold": fold}
+    given = [f"{option}={value}" for option, value in options.items() if value is not None]
+    command = [sys.executable, "-m", "triplekit", "train", f"@{run.recipe}", "--resume", *given]
+    subprocess.run(command, check=True)
+
+
+def score_sampling(run: Run, extract: Any) -> dict[str, dict[int, float]]:
+    """Dev F1 with other numbers of steps and blocks, at the model's own threshold."""
+    rows, config = run.splits()["validation"].to_list(), extract.model.config
+    own = {name: getattr(config, name) for name in (*SAMPLING, "blocks_per_word")}
+    scores: dict[str, dict[int, float]] = defaultdict(dict)
+    for name, values in SAMPLING.items():
+        for value in values:
+            exactly = {"blocks_per_word": 0.0} if name == "num_blocks" else {}
+            config.update(own | exactly | {name: value})
+            scores[name][value] = run.protocol.score(extract(rows), rows)["f1"]
+    return scores
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="+", type=Path, help="folders with a recipe.txt")
+    parser.add_argument("--data", type=Path, help="a folder a benchmark (default: download them)")
+    parser.add_argument("--models", type=Path, default="runs", help="(default: %(default)s)")
+    args = parser.parse_args()
+    for folder in args.runs:
+        reproduce(Run(folder, args.data), args.models)
