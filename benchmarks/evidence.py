@@ -45,7 +45,7 @@ class Run:
         """The test rows as they are, and as they are changed for a second score, by file name."""
         rows = self.splits(fold)["test"].to_list()
         readings = {"predictions": rows}
-        if self.folder.name == "webnlg-exact":
+        if self.folder.name.startswith("webnlg-"):
             readings["names_replaced"] = replace_names(rows)
         if self.folder.name == "semeval":
             readings["no_trees"] = [row | {"heads": None} for row in rows]

@@ -40,8 +40,11 @@ def reproduce(run: Run, models: Path) -> None:
         for name, rows in run.test_rows(fold).items():
             results[name] += predict(rows)
 
-    facts = {"device": torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU"}
-    facts |= {"torch": torch.__version__, "dev": fmean(dev) if dev else None}
+    facts: dict[str, Any] = {
+        "device": torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU",
+        "torch": torch.__version__,
+        "dev": fmean(dev) if dev else None,
+    }
     if run.folder.name in SAMPLED_RUNS:
         facts["dev_by_sampling"] = score_sampling(run, predict)
     for name, answers in results.items():

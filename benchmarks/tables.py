@@ -52,7 +52,7 @@ def slices(runs: Runs) -> Table:
     for name in ("webnlg-exact", "webnlg-last-word"):
         if name in runs:
             scores = [runs[name]["test"]["slices"][each]["f1"] for each in PAPERS_SLICES]
-            yield [HEADLINES[name][0], *scores, runs[name].get("names_replaced", {}).get("f1", "")]
+            yield [HEADLINES[name][0], *scores, runs[name]["names_replaced"]["f1"]]
     yield ["WebNLG*, the paper's", *PAPERS_SLICES.values(), ""]
 
 
