@@ -36,7 +36,7 @@ def reproduce(run: Run, models: Path) -> None:
         if predict.model.config.provenance["command"] != command_line(run.options):
             raise SystemExit(f"{model} was trained on another recipe. Name other --models.")
         if scores := predict.model.config.provenance.get("scores"):
-            dev.append(scores["validation"]["metrics"][run.protocol.headline])
+            dev += [split["metrics"][run.protocol.headline] for split in scores.values()]
         for name, rows in run.test_rows(fold).items():
             results[name] += predict(rows)
 

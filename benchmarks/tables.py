@@ -84,7 +84,7 @@ def iped(runs: Runs) -> Table:
 def sampling(runs: Runs) -> Table:
     swept = {name: run["dev_by_sampling"] for name, run in runs.items() if "dev_by_sampling" in run}
     units = {"sampling_steps": "steps", "num_blocks": "blocks"}
-    cells = [(setting, n) for setting, scores in next(iter(swept.values())).items() for n in scores]
+    cells = {(name, n): None for sweep in swept.values() for name in sweep for n in sweep[name]}
     yield ["run", *(f"{units[setting]}: {n}" for setting, n in cells)]
     for name, scores in swept.items():
         yield [_link(name), *(scores[setting][n] for setting, n in cells)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from datasets import Dataset, concatenate_datasets
 
 from triplekit.dataset_scripts.annotations import read_annotations
-from triplekit.dataset_scripts.benchmarks import BENCHMARKS, load_benchmark
+from triplekit.dataset_scripts.benchmarks import BENCHMARKS, as_benchmark, load_benchmark
 from triplekit.dataset_scripts.splits import cut_dev
 
 
@@ -65,9 +65,10 @@ def train_and_dev(args: Namespace, data: Data) -> tuple[Any, Any]:
     dev = None if args.split == "validation" else data.splits.get("validation")
     if args.no_dev:
         return rows if dev is None else concatenate_datasets([rows, dev]), []
-    if dev is not None:
-        return rows, dev
-    train, dev = cut_dev(rows).values()
-    if is_benchmark(args):  # its info names the data and the protocol
-        return Dataset.from_list(train, info=rows.info), Dataset.from_list(dev, info=rows.info)
+    train, dev = cut_dev(rows).values() if dev is None else (rows, dev)
+    if is_benchmark(args):  # its protocol also holds for rows that are cut from it or brought
+        train, dev = (
+            part if isinstance(part, Dataset) else as_benchmark(part, args.data, rows.config_name)
+            for part in (train, dev)
+        )
     return train, dev

@@ -27,6 +27,7 @@ USUAL_ROWS, USUAL_EPOCHS, FEWEST_EPOCHS, FEWEST_STEPS = 5000, 10, 2, 150
 STEPS_BETWEEN_CHECKPOINTS = 50, 2000
 LONG_SENTENCE = 200  # characters
 FEW_ROWS, REFIT_STEPS = 300, 100  # so few rows cannot spare their dev set
+TUNED = "threshold", "score_scale", "score_shift"  # on dev
 PASSED_ON = (
     "gradient_accumulation_steps",
     "head_learning_rate",
@@ -67,12 +68,13 @@ def run(args: Namespace) -> None:
     trainer = fit(train, dev, **_schedule(args, size))
     scored = model.config.provenance.get("scores", {}).get("validation", {"metrics": {}})
     if refits:
-        names = "threshold", "score_scale", "score_shift"
-        tuned = {name: value for name, value in vars(model.config).items() if name in names}
+        tuned = {name: value for name, value in vars(model.config).items() if name in TUNED}
         folder = str(runs.checkpoints_of(args) / "refit")
         trainer = fit(given, None, output_dir=folder, max_steps=REFIT_STEPS, save_strategy="no")
         model.config.update(tuned)
         model.config.provenance["scores"] = {"validation, before it was trained on": scored}
+    if not dev:  # training has reset them, and had nothing to tune them on
+        model.config.update({name: value for name, value in args.set if name in TUNED})
     model.config.provenance["command"] = runs.command_line(args)
     trainer.save_model(str(args.output))
 

@@ -1,12 +1,12 @@
 """The benchmarks by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from datasets import DatasetDict
+from datasets import Dataset, DatasetDict
 
 from . import nyt_webnlg, pubmed, semeval, tacred
 from .features import as_dataset
@@ -54,7 +54,11 @@ def load_benchmark(
             raise ValueError(f"{name} has no folds.")
         load = partial(load, fold=fold)
     loaded = load(variant, None if data_dir is None else Path(data_dir).expanduser())
-    splits = DatasetDict({split: as_dataset(rows) for split, rows in loaded.items()})
-    for rows in splits.values():  # by these, the trainer knows the protocol and names the data
-        rows.info.dataset_name, rows.info.config_name = name, variant
-    return splits
+    return DatasetDict({split: as_benchmark(rows, name, variant) for split, rows in loaded.items()})
+
+
+def as_benchmark(rows: Sequence[Any], name: str, variant: str) -> Dataset:
+    """The rows under a benchmark's name, by which the trainer picks its protocol."""
+    dataset = as_dataset(rows)
+    dataset.info.dataset_name, dataset.info.config_name = name, variant
+    return dataset

@@ -128,3 +128,20 @@ def test_the_rows_to_train_on_can_be_chosen(command, encoder, tmp_path, options,
     assert ("dev_f1" in json.loads(output)) == bool(dev)
     card = (tmp_path / "m" / "README.md").read_text()
     assert "rows of nyt/last_word" in card and ("last-word" in card) == bool(dev)
+
+
+@pytest.mark.parametrize("options", [["--dev", "rows.jsonl"], []])
+def test_a_benchmark_keeps_its_protocol_on_other_dev_rows_or_none(
+    command, encoder, tmp_path, options
+):
+    write_benchmark("nyt", tmp_path / "files").joinpath("dev.json").unlink()
+    data = ["nyt", "--variant", "last_word", "--data-dir", "files", *options]
+    assert command("train", *data, "--output", "m", "--encoder", encoder, "--epochs", 1)[0] == 0
+    assert ("last-word" in (tmp_path / "m" / "README.md").read_text()) == bool(options)
+
+
+def test_without_dev_a_given_threshold_is_kept(command, extractor_folder, tmp_path):
+    settings = ["--set", "threshold=0.8", "--set", "score_scale=2.0", "--epochs", 1, "--no-dev"]
+    command("train", "rows.jsonl", "--output", "m", "--model", extractor_folder, *settings)
+    config = AutoConfig.from_pretrained(tmp_path / "m")
+    assert (config.threshold, config.score_scale) == (0.8, 2.0)
