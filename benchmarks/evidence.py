@@ -37,9 +37,7 @@ class Run:
 
     @property
     def protocol(self) -> Protocol:
-        rows = self.splits(self.folds[0])["test"]
-        extracts = "triples" in rows.column_names
-        return protocol_for("triple-extraction" if extracts else "relation-classification", rows)
+        return protocol_for(BENCHMARKS[self.benchmark].task, self.splits(self.folds[0])["test"])
 
     def test_rows(self, fold: int | None) -> dict[str, list[Any]]:
         """The test rows as they are, and as they are changed for a second score, by file name."""

@@ -30,8 +30,7 @@ def load_data(args: Namespace, task: str | None = None) -> Data:
     task = args.task or task
     if is_benchmark(args):
         splits = dict(load_benchmark(args.data, args.variant, args.data_dir, args.fold))
-        extracts = any("triples" in rows.column_names for rows in splits.values())
-        own = "triple-extraction" if extracts else "relation-classification"
+        own = BENCHMARKS[args.data].task
         if task not in (None, own):
             raise ValueError(f"{args.data} is a benchmark for {own}, not for {task}.")
         data = Data(own, splits, args.data, [])
@@ -59,9 +58,8 @@ def split_of(args: Namespace, data: Data, split: str) -> Any:
     return data.splits[split]
 
 
-def train_and_dev(args: Namespace, data: Data) -> tuple[Any, Any]:
-    """The rows to learn from, and those to choose on, which are cut from them if need be."""
-    rows = split_of(args, data, args.split or "train")
+def train_and_dev(args: Namespace, data: Data, rows: Any) -> tuple[Any, Any]:
+    """The rows to learn from, and those to choose on, which are cut from `rows` if need be."""
     dev = None if args.split == "validation" else data.splits.get("validation")
     if args.no_dev:
         return rows if dev is None else concatenate_datasets([rows, dev]), []

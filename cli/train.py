@@ -43,7 +43,7 @@ def run(args: Namespace) -> None:
     runs.check_output(args)
     data = load_data(args, args.model and task_of(args.model))
     given = split_of(args, data, args.split or "train")
-    train, dev = train_and_dev(args, data)
+    train, dev = train_and_dev(args, data, given)
     size = _count_sentences(train)
     refits = len(train) < len(given) and size < FEW_ROWS
     set_seed(args.seed)

@@ -13,18 +13,23 @@ from .features import as_dataset
 
 
 class Benchmark(NamedTuple):
-    """A benchmark's variants, of which the first is the default, and its loader."""
+    """A benchmark's task, its variants, of which the first is the default, and its loader."""
 
+    task: str
     variants: tuple[str, ...]
     load: Callable[..., dict[str, list[Any]]]
 
 
 BENCHMARKS = {
-    "nyt": Benchmark(("exact", "last_word"), partial(nyt_webnlg.load, "nyt")),
-    "webnlg": Benchmark(("exact", "last_word"), partial(nyt_webnlg.load, "webnlg")),
-    "semeval": Benchmark(("original",), semeval.load),
-    "tacred": Benchmark(("original", "revisited", "retacred"), tacred.load),
-    "pubmed": Benchmark(("ternary", "binary"), pubmed.load),
+    "nyt": Benchmark("triple-extraction", ("exact", "last_word"), partial(nyt_webnlg.load, "nyt")),
+    "webnlg": Benchmark(
+        "triple-extraction", ("exact", "last_word"), partial(nyt_webnlg.load, "webnlg")
+    ),
+    "semeval": Benchmark("relation-classification", ("original",), semeval.load),
+    "tacred": Benchmark(
+        "relation-classification", ("original", "revisited", "retacred"), tacred.load
+    ),
+    "pubmed": Benchmark("relation-classification", ("ternary", "binary"), pubmed.load),
 }
 
 
@@ -45,7 +50,7 @@ def load_benchmark(
     """
     if name not in BENCHMARKS:
         raise ValueError(f"Unknown benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
-    variants, load = BENCHMARKS[name]
+    _, variants, load = BENCHMARKS[name]
     variant = variant or variants[0]
     if variant not in variants:
         raise ValueError(f"{name} has no variant {variant!r}. Choose from {', '.join(variants)}.")
