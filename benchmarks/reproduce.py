@@ -20,7 +20,7 @@ from transformers import pipeline
 from triplekit.training.checkpoints import holds_model
 from triplekit_cli.runs import command_line
 
-SAMPLED_RUNS = "iped-default", "iped-paper"
+SAMPLED_RUNS = "webnlg-last-word", "iped-paper"
 SAMPLING = {"sampling_steps": (1, 5, 10, 15), "num_blocks": (5, 10, 30, 60)}
 
 

@@ -40,7 +40,7 @@ PRUNINGS = {
 
 
 def headlines(runs: Runs) -> Table:
-    yield ["benchmark", "run", "encoder", "F1", "95% interval", "the paper's, with BERT-base"]
+    yield ["benchmark", "run", "encoder", "F1", "95% interval", "the paper's, with BERT"]
     for name, (title, encoder, papers) in HEADLINES.items():
         if name in runs:
             test = runs[name]["test"]
