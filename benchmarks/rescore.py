@@ -14,7 +14,7 @@ from tables import with_tables
 
 from triplekit.training.protocols import bootstrap_interval
 
-PAGE = Path(__file__).parents[1] / "docs" / "results.md"
+MANUAL = Path(__file__).parents[1] / "docs"
 
 
 def score(run: Run) -> dict[str, Any]:
@@ -73,4 +73,5 @@ if __name__ == "__main__":
     for each in runs:
         each.write_scores(score(each))
     scored = {run.folder.name: run.read_scores() for run in runs}
-    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8"), scored), encoding="utf-8")
+    for page in MANUAL.glob("*.md"):
+        page.write_text(with_tables(page.read_text(encoding="utf-8"), scored), encoding="utf-8")

@@ -46,7 +46,7 @@ def test_every_recipe_is_one_that_train_takes():
 
 def test_the_scores_and_the_manual_follow_from_the_predictions(script, data_dir, tmp_path):
     script("rescore.py", "--data", data_dir)
-    for path in [ROOT / "docs" / "results.md", *(run / "scores.json" for run in RESULTS.iterdir())]:
+    for path in [*ROOT.glob("docs/*.md"), *(run / "scores.json" for run in RESULTS.iterdir())]:
         assert (tmp_path / path.relative_to(ROOT)).read_bytes() == path.read_bytes()
 
 
