@@ -17,9 +17,12 @@ import torch
 from evidence import Run
 from transformers import pipeline
 
+from triplekit import RelationTrainingArguments
 from triplekit.training.checkpoints import holds_model
+from triplekit.training.extraction import Extraction
 from triplekit_cli.runs import command_line
 
+AVERAGED_RUNS = ("webnlg-exact",)
 SAMPLED_RUNS = "webnlg-last-word", "iped-paper"
 SAMPLING = {"sampling_steps": (1, 5, 10, 15), "num_blocks": (5, 10, 30, 60)}
 
@@ -37,6 +40,8 @@ def reproduce(run: Run, models: Path) -> None:
             raise SystemExit(f"{model} was trained on another recipe. Name other --models.")
         if scores := predict.model.config.provenance.get("scores"):
             dev += [split["metrics"][run.protocol.headline] for split in scores.values()]
+        if run.folder.name in AVERAGED_RUNS:
+            dev[-1] = average_with_start(run, predict)
         for name, rows in run.test_rows(fold).items():
             results[name] += predict(rows)
 
@@ -57,6 +62,16 @@ def train(run: Run, fold: int | None, model: Path) -> None:
     given = [f"{option}={value}" for option, value in options.items() if value is not None]
     command = [sys.executable, "-m", "triplekit", "train", f"@{run.recipe}", "--resume", *given]
     subprocess.run(command, check=True)
+
+
+def average_with_start(run: Run, extract: Any) -> float:
+    """Move the weights halfway back to the recipe's `--model`, tune on dev, and return its F1."""
+    model = extract.model
+    start = type(model).from_pretrained(run.options.model).to(model.device)
+    for own, earlier in zip(model.parameters(), start.parameters(), strict=True):
+        own.data.lerp_(earlier.data, 0.5)
+    task = Extraction(model.config, extract.processor, RelationTrainingArguments())
+    return task.score(extract, run.splits()["validation"].to_list(), run.protocol, tune=True)["f1"]
 
 
 def score_sampling(run: Run, extract: Any) -> dict[str, dict[int, float]]:

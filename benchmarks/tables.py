@@ -31,6 +31,7 @@ PAPERS_ABLATIONS = {  # its Table 4
     "-no-cross-attention": ("without cross-attention", "92.3"),
     "-no-level-diffusion": ("without level diffusion", "91.1"),
 }
+LENGTHS = {"webnlg-ten-epochs": "ten epochs", "webnlg-exact": "the mean of ten and fifteen"}
 PRUNINGS = {
     "pglnet-paper": "pruned by attention",
     "pglnet-full-tree": "the full tree",
@@ -90,15 +91,17 @@ def sampling(runs: Runs) -> Table:
         yield [_link(name), *(scores[setting][n] for setting, n in cells)]
 
 
+def longer(runs: Runs) -> Table:
+    return _comparison("weights", LENGTHS, runs)
+
+
 def pglnet(runs: Runs) -> Table:
-    yield ["graph", "run", "dev", "test", "95% interval"]
-    for name, title in PRUNINGS.items():
-        if name in runs:
-            test = runs[name]["test"]
-            yield [title, _link(name), runs[name]["dev"], test["f1"], _interval(test)]
+    return _comparison("graph", PRUNINGS, runs)
 
 
-TABLES = {table.__name__: table for table in (headlines, slices, pubmed, iped, sampling, pglnet)}
+TABLES = {
+    table.__name__: table for table in (headlines, slices, pubmed, iped, sampling, longer, pglnet)
+}
 
 
 def with_tables(page: str, runs: Runs) -> str:
@@ -111,6 +114,14 @@ def with_tables(page: str, runs: Runs) -> str:
         return f"<!-- table: {marker[1]} -->\n\n" + "".join(lines)
 
     return re.sub(r"<!-- table: (\w+) -->\n\n(?:\|.*\n)*", written, page)
+
+
+def _comparison(heading: str, titles: dict[str, str], runs: Runs) -> Table:
+    yield [heading, "run", "dev", "test", "95% interval"]
+    for name, title in titles.items():
+        if name in runs:
+            test = runs[name]["test"]
+            yield [title, _link(name), runs[name]["dev"], test["f1"], _interval(test)]
 
 
 def _cell(value: str | float) -> str:

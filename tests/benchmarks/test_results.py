@@ -5,7 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
+import transformers
 from benchmark_files import write, write_benchmark
+from safetensors.torch import load_file
 
 from triplekit import IPEDConfig, PGLNetConfig
 from triplekit_cli.arguments import build_parser
@@ -71,6 +74,21 @@ def test_a_run_is_reproduced_from_its_own_recipe_alone(script, encoder, tmp_path
     write(tmp_path / "own" / "recipe.txt", f"{recipe} --seed 1")
     with pytest.raises(SystemExit, match="another recipe"):
         script("reproduce.py", "own", "--data", "data")
+
+
+def test_an_averaged_run_predicts_with_the_mean_of_two_models(
+    script, encoder, tmp_path, monkeypatch
+):
+    write_benchmark("webnlg", tmp_path / "data" / "webnlg")
+    write(tmp_path / "first" / "recipe.txt", f"webnlg --encoder {encoder} --epochs 2")
+    write(tmp_path / "webnlg-exact" / "recipe.txt", "webnlg --model runs/first --epochs 2")
+    loaded, load = [], transformers.pipeline
+    monkeypatch.setattr(transformers, "pipeline", lambda *a: loaded.append(load(*a)) or loaded[-1])
+    script("reproduce.py", "first", "webnlg-exact", "--data", "data")
+    first, second = (load_file(f"runs/{n}/model.safetensors") for n in ("first", "webnlg-exact"))
+    assert any(not first[name].equal(second[name]) for name in first)
+    for name, weight in loaded[-1].model.named_parameters():
+        torch.testing.assert_close(weight.data.cpu(), (first[name] + second[name]) / 2)
 
 
 def test_folds_are_pooled_and_scored_beside_a_lookup(script, tmp_path):
