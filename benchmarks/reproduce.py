@@ -29,7 +29,13 @@ SAMPLING = {"sampling_steps": (1, 5, 10, 15), "num_blocks": (5, 10, 30, 60)}
 
 def reproduce(run: Run, models: Path) -> None:
     results: dict[str, list[Any]] = defaultdict(list)
-    dev = []
+    facts: dict[str, Any] = {
+        "device": torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU",
+        "torch": torch.__version__,
+    }
+    averaged, dev = run.folder.name in AVERAGED_RUNS, []
+    if averaged and Path(run.options.model).parent.resolve() != models.resolve():
+        raise SystemExit(f"{run.recipe} starts from {run.options.model}, which is not in {models}.")
     for fold in run.folds:
         model = models / run.folder.name / str(fold if fold is not None else "")
         if not holds_model(model):
@@ -40,16 +46,13 @@ def reproduce(run: Run, models: Path) -> None:
             raise SystemExit(f"{model} was trained on another recipe. Name other --models.")
         if scores := predict.model.config.provenance.get("scores"):
             dev += [split["metrics"][run.protocol.headline] for split in scores.values()]
-        if run.folder.name in AVERAGED_RUNS:
-            dev[-1] = average_with_start(run, predict)
+        if averaged:
+            facts["dev_before_averaging"], dev = dev[0], [average_with_start(run, predict)]
+            predict.save_pretrained(model / "averaged")
         for name, rows in run.test_rows(fold).items():
             results[name] += predict(rows)
 
-    facts: dict[str, Any] = {
-        "device": torch.cuda.get_device_name() if torch.cuda.is_available() else "CPU",
-        "torch": torch.__version__,
-        "dev": fmean(dev) if dev else None,
-    }
+    facts["dev"] = fmean(dev) if dev else None
     if run.folder.name in SAMPLED_RUNS:
         facts["dev_by_sampling"] = score_sampling(run, predict)
     for name, answers in results.items():
@@ -71,7 +74,9 @@ def average_with_start(run: Run, extract: Any) -> float:
     for own, earlier in zip(model.parameters(), start.parameters(), strict=True):
         own.data.lerp_(earlier.data, 0.5)
     task = Extraction(model.config, extract.processor, RelationTrainingArguments())
-    return task.score(extract, run.splits()["validation"].to_list(), run.protocol, tune=True)["f1"]
+    f1 = task.score(extract, run.splits()["validation"].to_list(), run.protocol, tune=True)["f1"]
+    model.config.provenance["scores"]["validation"]["metrics"] = {"f1": round(f1, 4)}
+    return f1
 
 
 def score_sampling(run: Run, extract: Any) -> dict[str, dict[int, float]]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 import torch
-import transformers
 from benchmark_files import write, write_benchmark
 from safetensors.torch import load_file
 
@@ -76,19 +75,18 @@ def test_a_run_is_reproduced_from_its_own_recipe_alone(script, encoder, tmp_path
         script("reproduce.py", "own", "--data", "data")
 
 
-def test_an_averaged_run_predicts_with_the_mean_of_two_models(
-    script, encoder, tmp_path, monkeypatch
-):
+def test_an_averaged_run_keeps_the_mean_of_two_models(script, encoder, tmp_path):
     write_benchmark("webnlg", tmp_path / "data" / "webnlg")
     write(tmp_path / "first" / "recipe.txt", f"webnlg --encoder {encoder} --epochs 2")
     write(tmp_path / "webnlg-exact" / "recipe.txt", "webnlg --model runs/first --epochs 2")
-    loaded, load = [], transformers.pipeline
-    monkeypatch.setattr(transformers, "pipeline", lambda *a: loaded.append(load(*a)) or loaded[-1])
     script("reproduce.py", "first", "webnlg-exact", "--data", "data")
-    first, second = (load_file(f"runs/{n}/model.safetensors") for n in ("first", "webnlg-exact"))
+    folders = "first", "webnlg-exact", "webnlg-exact/averaged"
+    first, second, mean = (load_file(f"runs/{name}/model.safetensors") for name in folders)
     assert any(not first[name].equal(second[name]) for name in first)
-    for name, weight in loaded[-1].model.named_parameters():
-        torch.testing.assert_close(weight.data.cpu(), (first[name] + second[name]) / 2)
+    torch.testing.assert_close(mean, {name: (first[name] + second[name]) / 2 for name in first})
+
+    with pytest.raises(SystemExit, match="not in elsewhere"):
+        script("reproduce.py", "webnlg-exact", "--data", "data", "--models", "elsewhere")
 
 
 def test_folds_are_pooled_and_scored_beside_a_lookup(script, tmp_path):
