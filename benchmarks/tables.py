@@ -65,7 +65,7 @@ def pubmed(runs: Runs) -> Table:
         "two classes",
         "lookup",
         "new tuples",
-        "lookup",
+        "lookup on them",
     ]
     for name in ("pubmed-ternary", "pubmed-binary"):
         if name in runs:
